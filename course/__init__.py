@@ -1,0 +1,1 @@
+"""The instructor's side of the course: the `mlfin` command. Never reaches a student."""
