@@ -1,0 +1,20 @@
+import matplotlib.pyplot as plt
+import pytest
+
+from course.folder import Course
+from course.release.master import load_unit
+from course.unit import role
+
+
+@pytest.fixture(scope="module")
+def lesson(request):
+    """The variables that `test_<unit>.py`'s notebook ends with, reference answers included."""
+    name = request.path.stem.removeprefix("test_")
+    cells = load_unit(Course.around(request.path).source(name)).master["cells"]
+    plt.switch_backend("agg")
+    scope = {"__name__": "__main__", "display": print}
+    for cell in cells:
+        if role(cell) in ("setup", "lesson", "solution"):
+            exec(cell["source"], scope)
+            plt.close("all")
+    return scope
