@@ -1,0 +1,1 @@
+"""Prove that each exercise's tests accept right answers and name wrong ones."""

@@ -1,0 +1,1 @@
+"""Tell each student what they scored, and why."""

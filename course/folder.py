@@ -1,0 +1,94 @@
+"""A course folder: where things are in it, and how to change it safely."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+log = logging.getLogger(__name__)
+
+
+class CourseError(Exception):
+    """Something that the instructor can put right. The message says how."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """nbgrader's folders, under one root."""
+
+    root: Path
+
+    @classmethod
+    def around(cls, place: Path) -> "Course":
+        """The course that contains `place`."""
+        for folder in (place.resolve(), *place.resolve().parents):
+            if (folder / "nbgrader_config.py").is_file() and (folder / "source").is_dir():
+                return cls(folder)
+        raise CourseError(
+            f"{place} is not inside a course. Change to one, or make one with `mlfin init DIR`."
+        )
+
+    def unit_names(self, wanted: str | None = None) -> list[str]:
+        """Every unit, or the one that `wanted` names in full or by its number."""
+        names = sorted(path.name for path in self.root.glob("source/[!.]*") if path.is_dir())
+        if wanted is None:
+            return names
+        found = [n for n in names if n == Path(wanted).stem or n.startswith(f"{wanted:0>2}_")]
+        if len(found) != 1:
+            raise CourseError(f"{wanted!r} does not name one unit. Choose from {', '.join(names)}.")
+        return found
+
+    def source(self, unit: str) -> Path:
+        return self.root / "source" / unit / f"{unit}.ipynb"
+
+    def release(self, unit: str) -> Path:
+        return self.root / "release" / unit / f"{unit}.ipynb"
+
+    def answers(self, unit: str) -> Path:
+        return self.root / "course" / "answers" / f"{unit}.py"
+
+    def submitted(self, student: str, unit: str) -> Path:
+        return self.root / "submitted" / student / unit
+
+    def autograded(self, student: str, unit: str) -> Path:
+        return self.root / "autograded" / student / unit / f"{unit}.ipynb"
+
+    def feedback(self, student: str, unit: str) -> Path:
+        return self.root / "feedback" / student / unit / f"{unit}.html"
+
+    def students(self, unit: str) -> list[str]:
+        """Who has a folder in `submitted/` for this unit."""
+        return sorted(path.parent.name for path in self.root.glob(f"submitted/*/{unit}/"))
+
+    @property
+    def gradebook(self) -> Path:
+        return self.root / "gradebook.db"
+
+    @property
+    def students_zip(self) -> Path:
+        return self.root / "dist" / "mlfin-students.zip"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only command that writes to this course; wait for any other to end."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.root / ".mlfin.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            log.warning("Waiting for another mlfin command in this course to finish.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that an interrupted run leaves the old one or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)

@@ -1,0 +1,1 @@
+"""Turn submissions into scores: read, repair, run confined, judge, record."""

@@ -1,0 +1,85 @@
+"""Read a submitted file as a list of cells, whichever program saved it."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from course.grade import limits, outputs
+
+
+class Unreadable(Exception):
+    """A submission that can have no score. The message gives the cause."""
+
+
+@dataclass(frozen=True)
+class Handed:
+    """What we take from a submitted cell. Its tags, flags and points count for nothing."""
+
+    kind: str
+    source: str
+    grade_id: str
+    ids: tuple[str, ...]
+    outputs: list[outputs.Output]
+
+
+def read_cells(content: bytes) -> list[Handed]:
+    """The cells of a notebook file.
+
+    nbformat would refuse a whole file over one odd cell, so this takes only what it needs.
+    """
+    try:
+        notebook = json.loads(content)
+    except (ValueError, RecursionError):
+        raise Unreadable(_what_it_is(content)) from None
+    cells = _field(notebook, "cells", list)
+    if not cells:
+        raise Unreadable("it has no notebook cells")
+    if len(cells) > limits.CELLS:
+        raise Unreadable(f"it has more than {limits.CELLS:,} cells")
+    handed = [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    if sum(len(cell.source) for cell in handed) > limits.SOURCE:
+        raise Unreadable(f"its cells hold more than {limits.SOURCE:,} characters")
+    return handed
+
+
+def _cell(cell: dict[str, Any]) -> Handed:
+    metadata = _field(cell, "metadata", dict)
+    saved = []
+    for output in _field(cell, "outputs", list):
+        data = _field(output, "data", dict)
+        if png := _text(data, "image/png"):
+            saved.append(["png", png])
+        elif text := _text(output, "text") or _text(data, "text/plain"):
+            saved.append(["text", text])
+    grade_id = _field(_field(metadata, "nbgrader", dict), "grade_id", str)
+    return Handed(
+        kind="code" if cell.get("cell_type") == "code" else "markdown",
+        source=_text(cell, "source").replace("\r\n", "\n").replace("\r", "\n"),
+        grade_id=grade_id,
+        ids=(grade_id, _field(cell, "id", str), _field(metadata, "id", str)),
+        outputs=outputs.safe(saved),
+    )
+
+
+def _field(holder: Any, key: str, kind: type) -> Any:
+    value = holder.get(key) if isinstance(holder, dict) else None
+    return value if isinstance(value, kind) else kind()
+
+
+def _text(holder: Any, key: str) -> str:
+    lines = _field(holder, key, list) or [_field(holder, key, str)]
+    text = "".join(line for line in lines if isinstance(line, str))
+    return text.encode(errors="replace").decode()
+
+
+def _what_it_is(content: bytes) -> str:
+    start = content[:200].lstrip(b"\xef\xbb\xbf \t\r\n")
+    for opening, cause in (
+        (b"%PDF", "it is a PDF, not a notebook"),
+        (b"PK", "it is a ZIP or Office file, not a notebook"),
+        (b"<", "it is a web page, not a notebook"),
+        (b"{", "it is cut short or damaged"),
+    ):
+        if start.startswith(opening):
+            return cause
+    return "it is not a notebook" if start else "it is empty"

@@ -1,0 +1,86 @@
+"""Grade one submission: a function from its files' bytes to a result."""
+
+from collections.abc import Mapping
+from contextlib import closing
+
+from course.grade import limits, outputs
+from course.grade.judge import Judge
+from course.grade.launcher import Launcher
+from course.grade.reading import Unreadable, read_cells
+from course.grade.remote import OutOfTime, Student
+from course.grade.repair import Laid, Repaired, repair
+from course.grade.result import Result
+from course.unit import Cell, Unit, new_cell, to_bytes
+
+
+def grade_files(unit: Unit, files: Mapping[str, bytes], launcher: Launcher) -> Result:
+    """Grade the notebook among `files`, which come oldest first."""
+    try:
+        repaired = _choose(unit, files)
+        with closing(Student(launcher, unit.seconds or limits.CELL_SECONDS)) as student:
+            judge = Judge(unit, repaired.cells, student)
+            judge.grade()
+        return Result(
+            diagnoses=judge.diagnoses,
+            answers={exercise.id: judge.answer(exercise) for exercise in unit.exercises},
+            notes=repaired.notes + judge.notes,
+            notebook=_autograded(unit, repaired.cells, judge.diagnoses),
+        )
+    except Unreadable as error:
+        return Result(problem=str(error))
+    except OutOfTime as error:
+        return Result(problem=f"the notebook ran for more than {error} in all")
+    except Exception as error:
+        # Whatever a submission manages to break, the rest of the class is still graded.
+        return Result(problem=f"the grader failed on it with {error!r:.200}", final=False)
+
+
+def _choose(unit: Unit, files: Mapping[str, bytes]) -> Repaired:
+    """Of several notebooks, take the one with the most answers, and then the newest."""
+    usable, causes = {}, {}
+    for name, content in files.items():
+        try:
+            usable[name] = repair(unit, read_cells(content))
+        except Unreadable as error:
+            causes[name] = f"{name}: {error}"
+    if not usable:
+        raise Unreadable("; ".join(list(causes.values())[:5]) or "the folder is empty")
+
+    def answered(name: str) -> int:
+        attempted = usable[name].attempted()
+        return sum(bool(attempted & {item.id, *item.names}) for item in unit.exercises)
+
+    chosen = max(reversed(usable), key=answered)
+    notes = usable[chosen].notes
+    if others := [name for name in usable if name != chosen]:
+        notes.append(f"Graded {chosen}, not {', '.join(others)}: most answers, then newest.")
+    elif chosen != f"{unit.name}.ipynb":
+        notes.append(f"Graded {chosen}, known by its content.")
+    notes += [
+        f"Ignored {cause}." for name, cause in causes.items() if name.endswith((".ipynb", ".py"))
+    ]
+    return usable[chosen]
+
+
+def _autograded(unit: Unit, laid: list[Laid], diagnoses: dict[str, str]) -> bytes:
+    """The notebook that the marker reads: the student's work, the hidden tests and the schemes."""
+    master = {cell["id"]: cell for cell in unit.master["cells"]}
+    released = {cell["id"]: cell for cell in unit.released["cells"]}
+    cells: list[Cell] = []
+    for number, item in enumerate(laid):
+        if item.role == "test":
+            verdict = diagnoses.get(item.id)
+            shown = outputs.failure(verdict) if verdict else outputs.text("✓ Passed.\n")
+            cell = master[item.id] | {"outputs": [*item.outputs, shown]}
+        else:
+            kind = "code" if item.role == "added" else "markdown"
+            cell = dict(released.get(item.id) or new_cell(kind, "", f"added-{number}"))
+            is_prose = cell["cell_type"] != "code"
+            cell["source"] = outputs.inert(item.source) if is_prose and item.own else item.source
+            if not is_prose:
+                cell["outputs"] = item.outputs
+        cells.append(cell)
+        if item.role == "written":
+            scheme = f"**For the marker**\n\n{master[item.id]['source']}".replace("\n", "\n> ")
+            cells.append(new_cell("markdown", f"> {scheme}", f"scheme-{number}"))
+    return to_bytes(unit.released | {"cells": cells})

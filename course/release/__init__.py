@@ -1,0 +1,1 @@
+"""Turn the master notebooks into what students receive."""
