@@ -66,10 +66,10 @@ def audit(
     ] = False,
 ) -> None:
     """Prove that the tests accept right answers and name wrong ones."""
-    from course.audit import report
+    from course.audit.report import audit as audit_units
 
     failed = False
-    for found in report.audit(here(), unit, mutate=mutants):
+    for found in audit_units(here(), unit, mutate=mutants):
         failed |= bool(found.breaches)
         state = f"{len(found.breaches)} to mend" if found.breaches else "all proved"
         counts = f"{found.exercises} exercises, {found.named_mistakes} named mistakes"
@@ -130,3 +130,11 @@ def feedback(unit: AnyUnit = None) -> None:
 
     for name, pages in write_pages(here(), unit).items():
         say(f"{name}: {len(pages)} pages in feedback/<student>/{name}/")
+
+
+@app.command()
+def report(unit: AnyUnit = None) -> None:
+    """Show how the class did, and what to go over again."""
+    from course.report.page import write_report
+
+    say(f"Wrote {write_report(here(), unit)}")

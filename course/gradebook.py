@@ -12,6 +12,7 @@ from nbgrader import api
 from course.folder import Course, CourseError
 from course.unit import Unit, role
 
+COURSE_ID = "mlfin"
 _OURS = sql.MetaData()
 
 #: What grading last found in a submission. One with a `problem` has no score.
@@ -22,6 +23,7 @@ OUTCOMES = sql.Table(
     sql.Column("student", sql.Text, primary_key=True),
     sql.Column("fingerprint", sql.Text, nullable=False),
     sql.Column("problem", sql.Text, nullable=False),
+    sql.Column("points", sql.Float),
     sql.Column("diagnoses", sql.JSON, nullable=False),
     sql.Column("answers", sql.JSON, nullable=False),
     sql.Column("notes", sql.JSON, nullable=False),
@@ -58,9 +60,9 @@ def opened(course: Course) -> Iterator[api.Gradebook]:
             find_alembic()
             # Created aside, so that a run killed now leaves no half-made gradebook.
             new = course.gradebook.with_name(f"gradebook.db.{os.getpid()}")
-            api.Gradebook(f"sqlite:///{new}").close()
+            api.Gradebook(f"sqlite:///{new}", COURSE_ID).close()
             new.replace(course.gradebook)
-        with api.Gradebook(f"sqlite:///{course.gradebook}?timeout=60") as book:
+        with api.Gradebook(f"sqlite:///{course.gradebook}?timeout=60", COURSE_ID) as book:
             _OURS.create_all(book.engine)
             for table, column in _INDEXES.items():
                 book.db.execute(

@@ -113,7 +113,7 @@ def find_exercises(master: Notebook, released: Notebook) -> tuple[Exercise, ...]
     return tuple(
         Exercise(
             id=cell["id"],
-            title=(_HEADING.findall(task) or [cell["id"]])[-1],
+            title=(_HEADING.findall(task) or [cell["id"]])[-1].replace("$", "").replace("`", ""),
             task=task,
             reference=cell["source"],
             stub=stub,

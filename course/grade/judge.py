@@ -1,5 +1,6 @@
 """Run a repaired notebook in a student process, and its tests here, out of the student's reach."""
 
+import ast
 import io
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import lru_cache
@@ -77,7 +78,13 @@ class Judge:
         )
 
     def _leans_on(self, exercise: Exercise) -> set[str]:
-        return {used for name in exercise.names for used in names.reached(name, self._history)}
+        """The globals that an answer uses, other than the libraries that every answer shares."""
+        return {
+            used
+            for name in exercise.names
+            for used, node in names.reached(name, self._history).items()
+            if not (used in self._setup and isinstance(node, ast.Import | ast.ImportFrom))
+        }
 
     def _run(self, cell: Laid) -> None:
         self._history.append(source := code.attempts(cell.source))
@@ -105,11 +112,12 @@ class Judge:
             scope = self._setup | {name: self.student.ask("read", name) for name in exercise.names}
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
                 exec(_compiled(test.visible), scope)
-                if error := next(filter(None, check.results.values()), None):
-                    raise error
                 cell.outputs = outputs.safe(self.student.ask("outputs"))
-                exec(_compiled(test.hidden), scope)
-            diagnosis = ""
+                seen = next(filter(None, check.results.values()), None)
+                # Where the visible check cannot name the mistake, the hidden tests may.
+                if not (seen and _is_named(seen)):
+                    exec(_compiled(test.hidden), scope)
+            diagnosis = _diagnosis(seen) if seen else ""
         except Stopped as stop:
             diagnosis = f"Your code {stop}."
         except Exception as error:
@@ -132,11 +140,14 @@ class Judge:
         )
 
 
+def _is_named(error: Exception) -> bool:
+    return error.named if isinstance(error, check.Mistake) else type(error) is NotImplementedError
+
+
 def _diagnosis(error: Exception) -> str:
     """A sentence with no value in it: a student's code could have stored a hidden input there."""
-    if isinstance(error, NotImplementedError) or (isinstance(error, check.Mistake) and error.named):
-        return check.cause(error)
-    return f"{check.cause(error)} Run the check in your notebook to see the example.".strip()
+    advice = "" if _is_named(error) else "It fails the check that you can run in your notebook."
+    return f"{check.cause(error)} {advice}".strip()
 
 
 @lru_cache(maxsize=1024)

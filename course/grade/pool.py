@@ -49,6 +49,9 @@ class Grader:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._open.close()
 
     def grade(self, jobs: Iterable[tuple[Key, Unit, Files]]) -> Iterator[tuple[Key, Result]]:

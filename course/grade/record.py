@@ -61,18 +61,18 @@ class Recorder:
         db, key = self.book.db, {"unit": self.unit.name, "student": student}
         path = self.course.autograded(student, self.unit.name)
         # Writing first takes the database's lock, so no marker's change can slip in unseen.
-        previous = db.execute(
-            OUTCOMES.delete().filter_by(**key).returning(OUTCOMES.c.answers)
-        ).scalar()
+        removal = (
+            OUTCOMES.delete().filter_by(**key).returning(OUTCOMES.c.answers, OUTCOMES.c.points)
+        )
+        previous, before = db.execute(removal).first() or ({}, None)
         submitted = self._submitted(student)
         grades = self._entries(api.Grade, self.grade_cells, submitted)
         comments = self._entries(api.Comment, self.solution_cells, submitted)
-        before = self._autograded_points(grades) if previous else None
 
         notes = list(result.notes)
         for cell, entry in [*grades.items(), *comments.items()]:
             exercise = self.exercise_of[cell]
-            old, new = (previous or {}).get(exercise), result.answers.get(exercise)
+            old, new = previous.get(exercise), result.answers.get(exercise)
             if (result.problem or old not in (None, new)) and set_aside(
                 self.book, entry, old or ""
             ):
@@ -93,14 +93,19 @@ class Recorder:
         # A page about an earlier attempt must not go out as if it were about this one.
         self.course.feedback(student, self.unit.name).unlink(missing_ok=True)
         notes = list(dict.fromkeys(notes))
-        outcome = {
-            "problem": result.problem,
-            "diagnoses": result.diagnoses,
-            "answers": result.answers,
-        }
-        outcome |= {"fingerprint": fingerprint if result.final else "", "notes": notes}
-        db.execute(OUTCOMES.insert(), key | outcome)
-        after = None if result.problem else self._autograded_points(grades)
+        passed = [test for test, diagnosis in result.diagnoses.items() if not diagnosis]
+        after = None if result.problem else sum(self.unit.points[test] for test in passed)
+        db.execute(
+            OUTCOMES.insert().values(
+                **key,
+                fingerprint=fingerprint if result.final else "",
+                problem=result.problem,
+                points=after,
+                diagnoses=result.diagnoses,
+                answers=result.answers,
+                notes=notes,
+            )
+        )
         db.commit()
         return Recorded(self.unit.name, student, before, after, result.problem, notes)
 
@@ -156,10 +161,6 @@ class Recorder:
             grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
         for cell, comment in comments.items():
             comment.auto_comment = None if result.answers[cell] else "No response."
-
-    @staticmethod
-    def _autograded_points(grades: dict) -> float:
-        return sum(grade.auto_score or 0 for grade in grades.values())
 
 
 def _with_earlier_marks(content: bytes, marks: list[sql.Row], exercise_of: dict[str, str]) -> bytes:

@@ -1,0 +1,41 @@
+# A thin wrapper: docs/instructors.md gives the same steps for Windows.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo install test lab site bench test-conda
+
+demo: install
+	@"$(BIN)/python" -m course.demo build/sample-course
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+NBVAL = -m pytest --quiet --nbval-lax --nbval-current-env --nbval-cell-timeout 120 source release
+
+test: install
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+	"$(BIN)/mlfin" audit
+	OMP_NUM_THREADS=1 "$(BIN)/python" $(NBVAL) -n auto --dist loadscope
+	OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --quiet -n auto --dist loadfile
+
+# The notebooks again, in the environment that students make. Needs micromamba.
+test-conda:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/build/conda" --file environment.yml
+	build/conda/bin/python -m pip install --quiet nbval
+	PYTHONPATH="$(CURDIR)" build/conda/bin/python $(NBVAL)
+
+lab: install
+	"$(BIN)/jupyter" lab
+
+site: install
+	"$(BIN)/python" -m course.site build/site
+
+bench: install
+	"$(BIN)/python" -m benchmarks

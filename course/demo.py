@@ -1,0 +1,52 @@
+"""What `make` shows: a scratch course that is released, graded and returned."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from course import gradebook, scaffold
+from course.audit import sample
+from course.feedback.pages import write_pages
+from course.grade import batch
+from course.grade.pool import Grader
+from course.release import publish
+from course.standings import standings
+
+CLASS_SIZE = 6
+_SIGN = ".scratch-course"
+
+
+def main(folder: Path) -> None:
+    """Build the scratch course in `folder`, replacing only an earlier scratch course."""
+    if (folder / _SIGN).exists():
+        shutil.rmtree(folder)
+    course = scaffold.create(folder)
+    (folder / _SIGN).touch()
+    console = Console(highlight=False, soft_wrap=True)
+    with console.status("Releasing, and grading a synthetic class"):
+        units = publish.release(course)
+        work = [(unit, sample.hand_in(course, unit, CLASS_SIZE)) for unit in units]
+        with Grader(course.root, trusted=True) as grader:
+            summary = batch.grade(course, grader, work)
+        pages = write_pages(course)
+
+    table = Table("Unit", "Out of", *map(str, range(1, CLASS_SIZE + 1)), box=box.SIMPLE_HEAD)
+    table.title = f"Autograded points of synthetic students 1 to {CLASS_SIZE}"
+    with gradebook.opened(course) as book:
+        for unit in units:
+            most = sum(test.points for exercise in unit.exercises for test in exercise.tests)
+            totals = [standing.total for standing in standings(book, unit.name)]
+            table.add_row(unit.name, *(f"{points:g}" for points in [most, *totals]))
+    console.print(table)
+    print(*summary.lines(), sep="\n")
+    print(f"A feedback page:   {pages[units[0].name][CLASS_SIZE // 2]}")
+    print(f"The students' ZIP: {course.students_zip}")
+    sys.exit(bool(summary.unreadable))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
