@@ -1,0 +1,31 @@
+"""Write the class report: one page that needs no other file."""
+
+from pathlib import Path
+
+from course import gradebook
+from course.folder import Course, CourseError, write_whole
+from course.html import template
+from course.release.master import load_unit
+from course.report import charts
+from course.report.analysis import FEWEST_TO_CORRELATE, analyse
+from course.standings import standings
+
+
+def write_report(course: Course, wanted: str | None = None) -> Path:
+    """Report on one unit, or on every graded unit with the latest first."""
+    names = course.unit_names(wanted)
+    with course.locked(), gradebook.opened(course) as book:
+        analyses = [
+            analyse(load_unit(course.source(name)), graded, course.students(name))
+            for name in reversed(names)
+            if (graded := standings(book, name))
+        ]
+        if not analyses:
+            what = f"Nothing in {names[0]}" if wanted else "Nothing"
+            raise CourseError(f"{what} has been graded yet. Run `mlfin grade` first.")
+        page = template("report/page.html").render(
+            analyses=analyses, charts=charts, fewest=FEWEST_TO_CORRELATE
+        )
+        path = course.root / "reports" / f"{names[0] if wanted else 'term'}.html"
+        write_whole(path, page.encode())
+    return path

@@ -1,0 +1,194 @@
+import shutil
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from nbgrader import api
+from scipy import stats
+
+from course import gradebook
+from course.audit.answers import filled, references
+from course.folder import CourseError, write_whole
+from course.grade import batch
+from course.grade.record import Recorder
+from course.grade.result import Result
+from course.release.master import load_unit
+from course.report import charts
+from course.report.analysis import analyse
+from course.report.page import write_report
+from course.standings import Standing
+
+WRITTEN = "u02-forecast"
+
+
+def result(unit, diagnoses=(), written=""):
+    """A submission that passes every test but those in `diagnoses`."""
+    return Result(
+        diagnoses={test.id: "" for e in unit.exercises for test in e.tests} | dict(diagnoses),
+        answers={e.id: written if e.written else "..." for e in unit.exercises},
+    )
+
+
+def record(course, unit, results):
+    with gradebook.opened(course) as book:
+        recorder = Recorder(course, book, unit)
+        for student, found in results.items():
+            recorder.record(student, found, "", None)
+
+
+def mark(course, unit, student, cell, **fields):
+    with gradebook.opened(course) as book:
+        grade = book.find_grade(cell, unit.name, unit.name, student)
+        for field, value in fields.items():
+            setattr(grade, field, value)
+        book.db.commit()
+
+
+def report(course, wanted="2"):
+    return BeautifulSoup(write_report(course, wanted).read_bytes(), "html.parser")
+
+
+def words(page, selector):
+    return [" ".join(found.get_text().split()) for found in page.select(selector)]
+
+
+def figures(page, unit, exercise):
+    """An exercise's blanks, difficulty and discrimination, as printed."""
+    return words(page, f'[id="{unit.name}-{exercise}"] .number')
+
+
+def random_class(unit, size):
+    """Which tests each student passes, and the points by exercise that follow."""
+    rng = np.random.default_rng(size)
+    tests = [test for exercise in unit.exercises for test in exercise.tests]
+    passed = rng.logistic(size=(size, len(tests))) < rng.normal(0.5, 1.5, (size, 1))
+    worth = np.array([[e.points.get(t.id, 0) for e in unit.exercises if e.tests] for t in tests])
+    return [dict(zip((test.id for test in tests), row)) for row in passed], passed @ worth
+
+
+def test_the_figures_agree_with_numpy_and_scipy(course, unit):
+    passes, points = random_class(unit, 25)
+    failures = [{test: "Wrong." for test, ok in one.items() if not ok} for one in passes]
+    record(course, unit, {f"s{n}": result(unit, f, "Words.") for n, f in enumerate(failures)})
+    page, totals = report(course), points.sum(axis=1)
+
+    assert words(page, ".scores") == [
+        f"Median {np.median(totals):g}, mean {totals.mean():.1f}, "
+        f"lowest {totals.min():g} and highest {totals.max():g}, out of 21."
+    ]
+    lost = {}
+    for exercise, earned in zip([e for e in unit.exercises if e.tests], points.T, strict=True):
+        lost[exercise.title] = 1 - earned.mean() / sum(test.points for test in exercise.tests)
+        _, difficulty, discrimination = figures(page, unit, exercise.id)
+        assert float(difficulty.rstrip("%")) == pytest.approx(100 * lost[exercise.title], abs=0.5)
+        expected = stats.pearsonr(earned, totals - earned).statistic
+        assert float(discrimination) == pytest.approx(expected, abs=0.005)
+    chosen = [lost[title] for title in words(page, ".go-over strong")]
+    assert chosen == pytest.approx(sorted(lost.values(), reverse=True)[:3])
+    assert words(page, "h2")[0] == "Go over next week"
+
+
+def test_the_plots_of_3000_students_show_their_figures(unit):
+    passes, points = random_class(unit, 3000)
+    answers, everyone = result(unit, written="Words.").answers, []
+    for number, one in enumerate(passes):
+        scores = {test: ok * unit.points[test] for test, ok in one.items()} | {WRITTEN: None}
+        diagnoses = {test: "" if ok else "Wrong." for test, ok in one.items()}
+        everyone.append(Standing(f"s{number}", "", None, scores, diagnoses, answers, {}))
+    analysis, totals = analyse(unit, everyone, []), points.sum(axis=1)
+
+    bars = charts.scores(analysis).axes[0].patches
+    assert [bar.get_center()[0] for bar in bars] == list(range(22))
+    assert [bar.get_height() for bar in bars] == np.bincount(totals.astype(int)).tolist()
+    left, right = ([bar.get_width() for bar in a.patches] for a in charts.exercises(analysis).axes)
+    assert left == pytest.approx(1 - points.mean(axis=0) / points.max(axis=0))
+    assert right == pytest.approx([np.corrcoef(p, totals - p)[0, 1] for p in points.T])
+
+
+def test_real_mistakes_are_counted_by_student_and_apart_from_blanks(course, unit, grader):
+    head = "def log_likelihood(outcomes, theta):\n    return "
+    own = [
+        {"u02-log-likelihood": head + "None"},
+        {"u02-log-likelihood": head + "None"},
+        {"u02-log-likelihood": next(e.stub for e in unit.exercises if "log-lik" in e.id)},
+        {},
+    ]
+    for number, answer in enumerate(own):
+        notebook = filled(unit, references(unit) | answer)
+        write_whole(course.submitted(f"s{number}", unit.name) / "work.ipynb", notebook)
+    batch.grade(course, grader, [(unit, course.students(unit.name))])
+    page = report(course)
+
+    assert figures(page, unit, "u02-log-likelihood") == ["1", "75%", "–"]
+    assert figures(page, unit, WRITTEN) == ["4", "100%", "–"]
+    mistakes = words(page, '[id$="u02-log-likelihood"] li')
+    assert mistakes[0].startswith("2 students: Your function returned nothing")
+    assert not any("Not attempted" in mistake for mistake in mistakes)
+
+
+def test_a_written_answer_counts_only_once_all_are_marked(course, unit):
+    written = {"a": "One.", "b": "Two.", "c": ""}
+    record(course, unit, {who: result(unit, written=text) for who, text in written.items()})
+    mark(course, unit, "a", WRITTEN, manual_score=3)
+    page = report(course)
+    assert figures(page, unit, WRITTEN) == ["1", "1 to mark"]
+    assert "1 written answer still to be marked" in words(page, ".left-out")[0]
+    assert words(page, ".scores") == ["Median 21, mean 21.0, lowest 21 and highest 21, out of 21."]
+    assert "Nothing" in words(page, ".go-over")[0]
+
+    mark(course, unit, "b", WRITTEN, manual_score=1.5)
+    page = report(course)
+    assert figures(page, unit, WRITTEN) == ["1", "50%", "–"]
+    assert not page.select(".left-out")
+    assert words(page, ".scores")[0].endswith("mean 22.5, lowest 21 and highest 24, out of 24.")
+
+
+def test_a_markers_changes_count(course, unit):
+    wrong = result(unit, {"u02-binomial-test": "A slip."})
+    record(course, unit, {"a": wrong, "b": wrong})
+    mark(course, unit, "a", "u02-binomial-test", manual_score=1, extra_credit=1)
+    page = report(course)
+    assert figures(page, unit, "u02-binomial") == ["0", "50%", "–"]
+    assert words(page, '[id$="u02-binomial"] li') == ["1 student: A slip."]
+
+
+def test_unreadable_and_ungraded_work_is_named_and_never_a_zero(course, unit):
+    problem = "<script>alert(1)</script>.ipynb is a PDF"
+    record(course, unit, {"<b>": Result(problem=problem)})
+    page = report(course)
+    assert words(page, ".left-out th, .left-out td") == ["<b>", problem]
+    assert not page.select("script, b, .scores, .go-over")
+
+    record(course, unit, {"a": result(unit)})
+    course.submitted("later", unit.name).mkdir(parents=True)
+    page = report(course)
+    assert words(page, ".scores") == ["The one score is 21 out of 24."]
+    assert "1 submission not graded yet" in words(page, ".left-out")[0]
+
+
+def test_the_term_is_one_self_contained_page_with_the_latest_unit_first(course, unit, run):
+    course.source("03_again").parent.mkdir()
+    shutil.copy(course.source(unit.name), course.source("03_again"))
+    again = load_unit(course.source("03_again"))
+    record(course, unit, {"a": result(unit), "b": result(unit, {"u02-grid-test": "A slip."})})
+    record(course, again, {"a": result(again, written="Words.")})
+
+    path = course.root / "reports" / "term.html"
+    assert str(path) in run(course.root, "mlfin", "report").stdout
+    page = BeautifulSoup(path.read_bytes(), "html.parser")
+    assert [article["id"] for article in page.select("article")] == ["03_again", unit.name]
+    assert words(page, ".term td.number") == ["2", "20.5 / 24", "0", "0", "1", "21 / 21", "1", "0"]
+    assert [tag["src"][:11] for tag in page.select("[src]")] == ["data:image/"] * 3
+    assert all(page.find(id=tag["href"].removeprefix("#")) for tag in page.select("[href]"))
+
+
+def test_no_report_without_current_grades(course, unit):
+    with pytest.raises(CourseError, match="has been graded yet"):
+        write_report(course)
+    record(course, unit, {"a": result(unit)})
+    with gradebook.opened(course) as book:
+        book.db.delete(book.db.query(api.Grade).first())
+        book.db.commit()
+    with pytest.raises(CourseError, match="changed since it was graded"):
+        write_report(course)
+    assert not (course.root / "reports").exists()
