@@ -109,11 +109,11 @@ def register(book: api.Gradebook, unit: Unit) -> api.Notebook:
     stored = {(type(row), row.name): row for row in rows}
     for key in stored.keys() - wanted.keys():
         row = stored[key]
-        for entry in [
-            *(getattr(row, "grades", None) or []),
-            *(getattr(row, "comments", None) or []),
-        ]:
-            set_aside(book, entry, answer="")
+        for entry in getattr(row, "grades", None) or getattr(row, "comments", None) or []:
+            whose = sql.select(OUTCOMES.c.answers).filter_by(
+                unit=unit.name, student=entry.student.id
+            )
+            set_aside(book, entry, (book.db.scalar(whose) or {}).get(row.name, ""))
             book.db.delete(entry)
         book.db.delete(row)
     for (table, name), fields in wanted.items():

@@ -106,6 +106,7 @@ def find_exercises(master: Notebook, released: Notebook) -> tuple[Exercise, ...]
             task = cell["source"]
         elif role(cell) in ("solution", "written"):
             groups.append((task, cell, public["source"], []))
+            task = ""
         elif role(cell) == "test":
             hidden = "".join(_HIDDEN.findall(cell["source"]))
             points = cell["metadata"]["nbgrader"]["points"]

@@ -47,10 +47,7 @@ def _test(test: Test, exercise: Exercise, given: set[str]) -> Iterator[str]:
     visible, hidden = names.statements(test.visible), names.statements(test.hidden)
     if not visible or any(_opens(node) != "check.exercise" for node in visible):
         yield "must keep all its visible code inside `with check.exercise(…):`, or Run All stops."
-    bare = "\n".join(
-        ast.unparse(node) for node in hidden if isinstance(node, ast.Expr | ast.For | ast.Assert)
-    )
-    if re.search(r"check\.equal|assert ", bare) and "check.expecting" not in bare:
+    if any(map(_unexplained, hidden)):
         yield 'must put its hidden tests inside `with check.expecting("…"):`, to explain failures.'
     if "isinstance" in test.visible + test.hidden:
         yield "uses isinstance. Judge what the answer does, not what it is."
@@ -64,7 +61,15 @@ def _test(test: Test, exercise: Exercise, given: set[str]) -> Iterator[str]:
         )
 
 
-def _opens(node: ast.stmt) -> str:
+def _unexplained(node: ast.AST) -> bool:
+    """Whether a check in here could fail with no written sentence."""
+    if isinstance(node, ast.Assert | ast.Attribute):
+        return isinstance(node, ast.Assert) or ast.unparse(node) == "check.equal"
+    inside = [] if _opens(node) == "check.expecting" else ast.iter_child_nodes(node)
+    return any(map(_unexplained, inside))
+
+
+def _opens(node: ast.AST) -> str:
     match node:
         case ast.With([ast.withitem(ast.Call(function)), *_]):
             return ast.unparse(function)

@@ -29,8 +29,8 @@ def submission(unit: Unit, answers: Answers, student: str, ability: float) -> by
         if exercise.written:
             return f"A model-written placeholder for the answer of {student}."
         if exercise.quiz:
-            guess = f'{exercise.names[0]} = "{chance.choice(OPTIONS)}"'
-            return exercise.reference.split("\n")[-2] if right else guess
+            guesses = [f'{exercise.names[0]} = "{letter}"' for letter in OPTIONS]
+            return chance.choice([g for g in guesses if (g in exercise.reference) == right])
         listed = answers.right(exercise) if right else answers.wrong(exercise)
         return f"# {student}\n{chance.choice(listed).source}" if listed else exercise.stub
 

@@ -9,6 +9,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+import sqlalchemy as sql
+from nbgrader import api
 from nbgrader.utils import parse_utc
 
 import course as package
@@ -64,15 +66,14 @@ def grade(
 
     def jobs(recorder: Recorder, students: list[str]) -> Iterator[tuple[tuple, Unit, Files]]:
         unit, settled = recorder.unit, {} if force else recorder.settled()
-        tests = _grader_digest() + to_bytes(unit.master)
+        tests = _tests_digest(unit)
         for student in students:
             try:
                 files, handed_in = _read(course.submitted(student, unit.name))
             except (OSError, ValueError) as error:
                 keep(recorder.record(student, Result(problem=str(error)), "", None))
                 continue
-            names = repr([*files, handed_in]).encode()
-            fingerprint = _digest([tests, names, *files.values()]).hex()
+            fingerprint = _fingerprint(tests, files, handed_in)
             known, problem = settled.get(student, ("", ""))
             if known != fingerprint:
                 yield (student, fingerprint, handed_in), unit, files
@@ -90,6 +91,30 @@ def grade(
     for group in (summary.graded, summary.unreadable):
         group.sort(key=lambda item: (item.unit, item.student))
     return summary
+
+
+def ungraded(course: Course, book: api.Gradebook, unit: Unit) -> list[str]:
+    """Who has work in `submitted/` that the gradebook's result, if it has one, is not about."""
+    table, tests, behind = gradebook.OUTCOMES, _tests_digest(unit), []
+    outcomes = sql.select(table.c.student, table.c.fingerprint).filter_by(unit=unit.name)
+    known = {student: fingerprint for student, fingerprint in book.db.execute(outcomes)}
+    for student in course.students(unit.name):
+        try:
+            now = _fingerprint(tests, *_read(course.submitted(student, unit.name)))
+        except (OSError, ValueError):
+            now = ""
+        # Work that the grader failed on has no fingerprint, and no score that could be stale.
+        if known.get(student) not in (now, ""):
+            behind.append(student)
+    return behind
+
+
+def _tests_digest(unit: Unit) -> bytes:
+    return _digest([_grader_digest(), to_bytes(unit.master)])
+
+
+def _fingerprint(tests: bytes, files: Files, handed_in: datetime | None) -> str:
+    return _digest([tests, repr([*files, handed_in]).encode(), *files.values()]).hex()
 
 
 def _read(folder: Path) -> tuple[Files, datetime | None]:

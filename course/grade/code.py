@@ -22,7 +22,9 @@ def python(source: str) -> str:
     if names.statements(source) or len(source) > _LONGEST_WITH_MAGICS:
         return source
     try:
-        return TransformerManager().transform_cell(source)
+        # IPython drops leading blank lines, which would shift the line numbers that we report.
+        blank = source[: len(source) - len(source.lstrip("\n"))]
+        return blank + TransformerManager().transform_cell(source)
     except (SyntaxError, RuntimeError, ValueError):
         return source
 

@@ -56,7 +56,7 @@ def _cell(cell: dict[str, Any]) -> Handed:
         kind="code" if cell.get("cell_type") == "code" else "markdown",
         source=_text(cell, "source").replace("\r\n", "\n").replace("\r", "\n"),
         grade_id=grade_id,
-        ids=(grade_id, _field(cell, "id", str), _field(metadata, "id", str)),
+        ids=(_field(cell, "id", str), _field(metadata, "id", str)),
         outputs=outputs.safe(saved),
     )
 

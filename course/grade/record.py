@@ -64,6 +64,7 @@ class Recorder:
         removal = (
             OUTCOMES.delete().filter_by(**key).returning(OUTCOMES.c.answers, OUTCOMES.c.points)
         )
+        previous: dict[str, str]
         previous, before = db.execute(removal).first() or ({}, None)
         submitted = self._submitted(student)
         grades = self._entries(api.Grade, self.grade_cells, submitted)

@@ -2,13 +2,14 @@
 
 import ast
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from course.grade import code
+from course.grade.matching import Match, is_blank, is_this_unit, match, plain, rejoin
 from course.grade.outputs import Output
 from course.grade.reading import Handed, Unreadable
-from course.unit import Cell, Exercise, Unit, role
+from course.unit import Cell, Unit, role
 from helpers import names
 
 _FENCE = re.compile(r"^\s*```\w*\s*$", re.M)
@@ -16,7 +17,10 @@ _FENCE = re.compile(r"^\s*```\w*\s*$", re.M)
 
 @dataclass
 class Laid:
-    """A cell of the repaired notebook. `own` cells hold something that the student wrote."""
+    """A cell of the repaired notebook. `own` cells hold something that the student wrote.
+
+    Besides a released cell's role, it may be `added` code or an added `remark`.
+    """
 
     role: str
     source: str
@@ -34,137 +38,69 @@ class Repaired:
         """The names that the student's code binds, and the ids of their written answers."""
         own = [cell for cell in self.cells if cell.own]
         sources = [cell.source for cell in own if cell.role in ("solution", "added")]
-        return {cell.id for cell in own if cell.role == "written"}.union(
-            *(code.defined(source) for source in sources)
-        )
+        written = {cell.id for cell in own if cell.role == "written"}
+        return written.union(*map(code.defined, sources))
 
 
 def repair(unit: Unit, handed: list[Handed]) -> Repaired:
     """Keep the release's order and locked cells, the student's answers, and all that they added."""
-    released = unit.released["cells"]
-    joined = _rejoin(handed)
-    matched, added, foreign = _match(unit, joined)
-    if not _is_this_unit(unit, matched, handed):
+    revived, notes = _revive(unit, handed)
+    joined = rejoin(revived)
+    found = match(unit, joined)
+    if not is_this_unit(unit, found, handed):
         raise Unreadable(f"it is not the {unit.name} notebook")
-
-    exercises = {exercise.id: exercise for exercise in unit.exercises}
-    notes, cells = [], [_added(cell) for cell in added[""]]
-    if foreign:
-        notes.append(
-            f"{len(foreign)} cells from another notebook run first, so they override nothing."
-        )
     marked = [cell.grade_id for cell in handed if cell.grade_id]
     if len(marked) > len(set(marked)) or len(joined) < len(handed):
-        notes.append(
-            "Some cells were copied or split. Split functions were joined, and copies kept."
-        )
-    if missing := [c["id"] for c in released if _graded(c) and c["id"] not in matched]:
-        notes.append(f"Restored missing cells: {', '.join(missing)}.")
-    if any(cell.grade_id != key for key, cell in matched.items() if key in exercises):
-        notes.append(
-            "Answer cells had lost their metadata, and were known by id, content or place."
-        )
-    if list(matched) != [cell["id"] for cell in released if cell["id"] in matched]:
-        notes.append("Put moved cells back in order.")
+        notes.append("Cells were copied or split. Split functions were joined, and copies kept.")
 
+    released = unit.released["cells"]
+    cells = [_added(cell) for cell in found.added[""]]
+    foreign = [_added(cell) for cell in found.foreign]
     for before, cell in zip([released[0], *released], released):
-        key, kind, theirs = cell["id"], role(cell), matched.get(cell["id"])
+        key, kind, theirs = cell["id"], role(cell), found.cells.get(cell["id"])
         laid = Laid(kind, cell["source"], key, outputs=theirs.outputs if theirs else [])
-        changed = theirs is not None and _plain(theirs.source) != _plain(cell["source"])
-        extras = [_added(extra) for extra in added[key]]
+        below = [_added(extra) for extra in found.added[key]]
         if kind == "written":
-            prompt = matched.get(before["id"])
-            tail = prompt.source.partition(before["source"])[2] if prompt else ""
-            notes += _gather_writing(laid, theirs, tail, cells, extras)
-        elif theirs and kind in ("solution", "lesson") and (changed or theirs.kind != "code"):
-            laid.source, laid.own = _as_code(theirs), True
-            if kind == "solution" and theirs.kind != "code":
-                notes.append(f"{exercises[key].title}: turned the answer's cell back into code.")
-        elif theirs and kind in ("setup", "test") and changed:
-            notes.append(f"Restored the edited cell {key}, keeping any definitions typed into it.")
-            typed = Laid("added", _typed_into(cell, theirs), own=True)
-            if typed.source:
-                (extras if kind == "setup" else cells).append(typed)
-        cells += [laid, *extras]
+            task = found.cells.get(before["id"])
+            tail = task.source.partition(before["source"])[2] if task else ""
+            notes += _gather_writing(laid, theirs, tail, cells, below)
+        elif theirs and theirs.kind == "code" and plain(theirs.source) != plain(cell["source"]):
+            if kind in ("solution", "lesson"):
+                laid.source, laid.own = theirs.source, True
+            else:
+                notes.append(f"Restored the edited cell {key}, keeping definitions typed into it.")
+                if typed := _typed_into(cell, theirs):
+                    (below if kind == "setup" else cells).append(Laid("added", typed, own=True))
+        cells += [laid, *below]
         if kind == "setup":
-            cells += [_added(extra) for extra in foreign]
+            cells += foreign
             foreign = []
-    return Repaired(cells, notes + _elsewhere(unit, cells))
+    return Repaired(cells, [*notes, *_offer_remarks(cells), *_other_notes(unit, found, cells)])
 
 
-def _match(
-    unit: Unit, handed: list[Handed]
-) -> tuple[dict[str, Handed], dict[str, list[Handed]], list[Handed]]:
-    """Sort cells into those of the release, those added after each, and those from elsewhere."""
-    released = {cell["id"]: cell for cell in unit.released["cells"]}
-    owner: dict[int, str] = {}
-
-    def claim(number: int, candidates: list[str]) -> None:
-        free = [key for key in candidates if key in released and key not in owner.values()]
-        if free and number not in owner:
-            owner[number] = free[0]
-
-    by_source = defaultdict(list)
-    for key, cell in released.items():
-        by_source[_plain(cell["source"])].append(key)
-    # Surest evidence first, so that a copy of a cell never takes the place of the original.
-    for evidence in (
-        lambda cell: [key for key in cell.ids[1:] if cell.grade_id in ("", key)],
-        lambda cell: [cell.grade_id],
-        lambda cell: (
-            [] if cell.grade_id or _is_blank(cell.source) else by_source[_plain(cell.source)]
-        ),
-        lambda cell: [] if cell.grade_id else [e.id for e in unit.exercises if _answers(cell, e)],
-    ):
-        for number, one in enumerate(handed):
-            claim(number, evidence(one))
-
-    following = dict(zip(released, list(released.values())[1:]))
-    matched, added, foreign = {}, defaultdict(list), []
-    last = ""
-    for number, one in enumerate(handed):
-        if one.kind != "code" and last in following and role(following[last]) == "written":
-            claim(number, [following[last]["id"]])
-        if number in owner:
-            matched[last := owner[number]] = one
-        elif one.grade_id and one.grade_id not in released and one.kind == "code":
-            foreign.append(one)
-        elif not _is_blank(one.source):
-            added[last].append(one)
-    return matched, added, foreign
-
-
-def _rejoin(handed: list[Handed]) -> list[Handed]:
-    """Join code cells that were split inside a function."""
-    joined: list[Handed] = []
+def _revive(unit: Unit, handed: list[Handed]) -> tuple[list[Handed], list[str]]:
+    """Turn Markdown and raw cells into code where they hold the only attempt at an exercise."""
+    unanswered = {name for exercise in unit.exercises for name in exercise.names}
+    unanswered -= {name for c in handed if c.kind == "code" for name in code.defined(c.source)}
+    cells, notes = [], []
     for cell in handed:
-        above = joined[-1] if joined else None
-        if above and above.kind == cell.kind == "code" and _continues(above.source, cell.source):
-            whole = f"{above.source}\n{cell.source}"
-            # JupyterLab leaves the id and metadata with one half, and it varies which.
-            keeper = above if above.grade_id or not cell.grade_id else cell
-            joined[-1] = Handed("code", whole, keeper.grade_id, keeper.ids, [])
-        else:
-            joined.append(cell)
-    return joined
-
-
-def _continues(above: str, below: str) -> bool:
-    """Whether `below` is the rest of a function or bracket that `above` opened."""
-    if not re.search(r"^(def|class) ", above, re.M) or not below.strip():
-        return False
-    broken = below.lstrip("\n")[0] in " \t" or bool(code.syntax_error(above))
-    return broken and not code.syntax_error(f"{above}\n{below}")
+        source = _FENCE.sub("", cell.source)
+        suspect = cell.kind != "code" and re.search(r"^(def |class |\w+ *=)", source, re.M)
+        if suspect and (answered := code.defined(source) & unanswered):
+            notes.append(f"Turned the cell that holds {min(answered)} back into code.")
+            cell = replace(cell, kind="code", source=source)
+        cells.append(cell)
+    return cells, notes
 
 
 def _gather_writing(
     laid: Laid, theirs: Handed | None, tail: str, above: list[Laid], below: list[Laid]
 ) -> list[str]:
     """Find a written answer in its cell or, failing that, right beside it."""
-    if theirs and not _is_blank(theirs.source, laid.source):
+    if theirs and not is_blank(theirs.source, laid.source):
         laid.source, laid.own = theirs.source, True
         return []
-    beside = []
+    beside: list[Laid] = []
     while above and above[-1].role in ("added", "remark"):
         beside.insert(0, above.pop())
     beside += below
@@ -176,70 +112,42 @@ def _gather_writing(
     return [f"Took the written answer {laid.id} from beside its cell."]
 
 
-def _elsewhere(unit: Unit, cells: list[Laid]) -> list[str]:
-    added = {n for c in cells if c.role == "added" for n in code.defined(c.source)}
-    return [
-        f"{exercise.title}: found an answer in an added cell."
-        for exercise in unit.exercises
-        if added & set(exercise.names)
-    ]
+def _offer_remarks(cells: list[Laid]) -> Iterator[str]:
+    """A blank written answer scores 0 unread, so first make sure that it is nowhere else."""
+    remarks = [c.source for c in cells if c.role == "remark" and "colab" not in c.source.lower()]
+    for cell in cells:
+        if remarks and cell.role == "written" and not cell.own:
+            cell.source, cell.own = "\n\n".join(remarks), True
+            yield f"{cell.id} is blank, so the marker gets the text that was added elsewhere."
 
 
-def _is_this_unit(unit: Unit, matched: dict[str, Handed], handed: list[Handed]) -> bool:
-    """Whether the cells hold more of this unit than a pasted exercise or two."""
-    coding = [e for e in unit.exercises if not e.written and not e.quiz] or unit.exercises
-    own = {cell["id"] for cell in unit.released["cells"]}
-    strangers = sum(bool(cell.grade_id) and cell.grade_id not in own for cell in handed)
-    found = sum(exercise.id in matched for exercise in coding)
-    return 2 * found >= len(coding) or (found > 0 and not strangers and len(handed) <= 5 * found)
+def _other_notes(unit: Unit, found: Match, cells: list[Laid]) -> Iterator[str]:
+    released = unit.released["cells"]
+    needed = [cell["id"] for cell in released if role(cell) not in ("text", "lesson")]
+    if missing := [key for key in needed if key not in found.cells]:
+        yield f"Restored missing cells: {', '.join(missing)}."
+    if any(found.cells[key].grade_id != key for key in needed if key in found.cells):
+        yield "Cells had lost their metadata, and were known by id, content or place."
+    if list(found.cells) != [cell["id"] for cell in released if cell["id"] in found.cells]:
+        yield "Put moved cells back in order."
+    if found.foreign:
+        yield "Cells from another notebook run first, so that they override nothing."
+    added = {name for cell in cells if cell.role == "added" for name in code.defined(cell.source)}
+    for exercise in unit.exercises:
+        if added & set(exercise.names):
+            yield f"{exercise.title}: found an answer in an added cell."
 
 
 def _added(cell: Handed) -> Laid:
-    # Code in a Markdown or raw cell is an answer, if it defines something.
-    nodes = names.statements(_as_code(cell))
-    is_code = cell.kind == "code" or any(isinstance(node, ast.FunctionDef) for node in nodes)
-    if is_code:
-        return Laid("added", _as_code(cell), own=True, outputs=cell.outputs)
-    return Laid("remark", cell.source, own=True)
+    kind = "added" if cell.kind == "code" else "remark"
+    return Laid(kind, cell.source, own=True, outputs=cell.outputs)
 
 
 def _typed_into(locked: Cell, theirs: Handed) -> str:
     """The imports, definitions and assignments that a student put in a locked cell."""
-    source = code.python(_as_code(theirs))
-    original = {
-        ast.get_source_segment(locked["source"], n) for n in names.statements(locked["source"])
-    }
-    lines = source.split("\n")
-    typed = [
-        "\n".join(
-            lines[
-                min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
-                - 1 : node.end_lineno
-            ]
-        )
-        for node in names.statements(source)
-        if names.defines(node) and not isinstance(node, ast.With)
-    ]
-    return "\n".join(dict.fromkeys(text for text in typed if text not in original))
-
-
-def _answers(cell: Handed, exercise: Exercise) -> bool:
-    """Whether a cell defines what the exercise asks for, even with a syntax error in it."""
-    pattern = r"^(?:(?:def|class) +{0}\b|{0} *=)"
-    return any(re.search(pattern.format(name), cell.source, re.M) for name in exercise.names)
-
-
-def _as_code(cell: Handed) -> str:
-    return cell.source if cell.kind == "code" else _FENCE.sub("", cell.source)
-
-
-def _graded(cell: Cell) -> bool:
-    return role(cell) not in ("text", "lesson")
-
-
-def _is_blank(text: str, stub: str = "") -> bool:
-    return _plain(text) in ("", "YOUR ANSWER HERE", _plain(stub))
-
-
-def _plain(source: str) -> str:
-    return "\n".join(line.rstrip() for line in source.strip().splitlines())
+    original = {ast.dump(node) for node in names.statements(locked["source"])}
+    return "\n".join(
+        ast.unparse(node)
+        for node in names.statements(code.python(theirs.source))
+        if names.defines(node) and not isinstance(node, ast.With) and ast.dump(node) not in original
+    )

@@ -43,6 +43,8 @@ def encode(value: Any, hold: Callable[[Any], int]) -> Any:
                 return ["frame", columns, pack(item.index), pack(item.columns)]
             case pd.Series():
                 return ["series", pack(item.to_numpy()), pack(item.index), pack(item.name)]
+            case pd.MultiIndex():
+                return ["index", pack(item.to_numpy()), pack(tuple(item.names))]
             case pd.Index():
                 return ["index", pack(item.to_numpy()), pack(item.name)]
             case pd.api.extensions.ExtensionArray():

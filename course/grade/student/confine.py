@@ -4,9 +4,9 @@ import ctypes
 import errno
 import os
 import signal
-import site
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -97,7 +97,8 @@ class Confinement:
         ctypes.set_errno(0)  # The landlock package reads any leftover errno as its own failure.
         files = Ruleset()
         for path, rights in self.readable:
-            files.allow(path, rules=FSAccess(rights))
+            with suppress(FileNotFoundError):  # A package may have been upgraded since the start.
+                files.allow(path, rules=FSAccess(rights))
         files.allow(f"/proc/{os.getpid()}", rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
         files.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE | FSAccess.TRUNCATE)
         files.allow(scratch)
@@ -110,7 +111,7 @@ def _readable(course_root: Path) -> Iterator[tuple[Path, int]]:
     from landlock import FSAccess
 
     roots = [*_SYSTEM.split(), f"{sys.prefix}/lib", f"{sys.base_prefix}/lib"]
-    roots += [*site.getsitepackages(), site.getusersitepackages(), *helpers.__path__]
+    roots += [folder for folder in sys.path if folder.endswith("-packages")] + [*helpers.__path__]
     pending = {Path(root).resolve() for root in roots}
     secret = {course_root.resolve(), Path(course.__file__).resolve().parent}
     for root in pending:

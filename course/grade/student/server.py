@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import tempfile
+import traceback
 from multiprocessing.connection import Connection, Listener, wait
 from pathlib import Path
 
@@ -25,14 +26,14 @@ def main(address: str, course_root: str, mode: str) -> None:
     confinement = Confinement(Path(course_root)) if mode == "confined" else None
 
     def serve(judge: Connection) -> None:
-        with Path(os.devnull).open("r+") as nothing:
-            for stream in (0, 1, 2):
-                os.dup2(nothing.fileno(), stream)
         scratch = judge.recv_bytes().decode()
         os.chdir(scratch)
         os.environ["HOME"] = tempfile.tempdir = scratch
         if confinement:
             confinement.enter(Path(scratch))
+        with Path(os.devnull).open("r+") as nothing:
+            for stream in (0, 1, 2):
+                os.dup2(nothing.fileno(), stream)
         judge.send_bytes(str(os.getpid()).encode())
         session.serve(judge)
 
@@ -49,6 +50,8 @@ def main(address: str, course_root: str, mode: str) -> None:
                 try:
                     door.close()
                     serve(judge)
+                except Exception:
+                    traceback.print_exc()  # Seen only if confinement fails: stderr closes after it.
                 finally:
                     os._exit(0)
 

@@ -1,0 +1,48 @@
+import json
+
+import pytest
+
+from course.audit.answers import filled, references
+from course.unit import new_cell, to_bytes
+
+
+class Work:
+    """A student's notebook, with every autograded answer right until a test changes it."""
+
+    def __init__(self, unit, grader):
+        self.unit, self.grader = unit, grader
+        self.notebook = json.loads(filled(unit, references(unit)))
+        self.cells = self.notebook["cells"]
+        self.first = unit.exercises[0]
+
+    def cell(self, suffix):
+        return next(cell for cell in self.cells if cell.get("id", "").endswith(suffix))
+
+    def add(self, source, after=None, kind="code"):
+        place = self.cells.index(self.cell(after)) + 1 if after else len(self.cells)
+        self.cells.insert(place, new_cell(kind, source, f"new-{len(self.cells)}"))
+
+    def content(self):
+        return to_bytes(self.notebook)
+
+    def grade(self, files=None):
+        files = files or {f"{self.unit.name}.ipynb": self.content()}
+        [(_, result)] = self.grader.grade([(0, self.unit, files)])
+        return result
+
+    def lost(self, files=None):
+        """The test cells that fail, with their diagnoses."""
+        result = self.grade(files)
+        assert not result.problem
+        assert len(result.diagnoses) == sum(len(e.tests) for e in self.unit.exercises)
+        return {test: why for test, why in result.diagnoses.items() if why}
+
+
+@pytest.fixture
+def work_on(grader):
+    return lambda unit, grader=grader: Work(unit, grader)
+
+
+@pytest.fixture
+def work(unit, work_on):
+    return work_on(unit)

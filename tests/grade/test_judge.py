@@ -1,0 +1,246 @@
+"""What a student's code does costs only the points that it must, and earns none."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from course.audit.answers import filled
+from course.grade.pool import Grader
+
+FORMULA = "return math.comb(n, s) * theta**s * (1 - theta) ** (n - s)"
+FIRST = "u02-binomial-test"
+
+
+def answer_with(work, *lines, above=""):
+    body = "\n    ".join(lines)
+    work.cell("-binomial")["source"] = (
+        f"{above}\ndef binomial_probability(s, n, theta):\n    {body}"
+    )
+
+
+@pytest.fixture
+def hasty(unit, work_on):
+    """Work on a lesson with a one-second limit, so that hangs do not slow the tests."""
+    return work_on(replace(unit, master=unit.master | {"metadata": {"mlfin": {"seconds": 1}}}))
+
+
+def outputs_of(result, words):
+    cells = json.loads(result.notebook)["cells"]
+    return next(cell["outputs"] for cell in cells if words in cell["source"])
+
+
+def test_warnings_and_stderr_cost_nothing(work):
+    noise = "np.log(0); warnings.warn('careful'); print('debug', file=sys.stderr)"
+    answer_with(work, noise, FORMULA, above="import sys, warnings")
+    assert work.lost() == {}
+
+
+@pytest.mark.parametrize(
+    "scratch",
+    [
+        "exit()",
+        "import sys; sys.exit(1)",
+        "name = input('Name? ')",
+        "1 / 0",
+        "this is not Python",
+        "raise KeyboardInterrupt",
+        "import os; os._exit(0)",
+        "import os; os.closerange(0, 64)",
+        "import ctypes; ctypes.string_at(0)",
+        "!pip install nothing-at-all",
+        "%pip install nothing-at-all",
+        "import subprocess, sys; subprocess.run([sys.executable, '-V'])",
+        "%matplotlib inline",
+        "%load_ext autoreload\n%autoreload 2",
+        "np.log?",
+        "print('x' * 20_000_000)",
+        "import warnings; warnings.simplefilter('error')",
+        "import sys; sys.stdout = None",
+        "hoard = []\nwhile True: hoard.append(np.empty(10**8))",
+        "check = None",
+    ],
+)
+def test_a_scratch_cell_costs_nothing(work, scratch):
+    work.add(scratch, after="setup")
+    assert work.lost() == {}
+
+
+@pytest.mark.parametrize("scratch", ["while True: print('again')", "import time; time.sleep(999)"])
+def test_an_endless_scratch_line_is_left_out(hasty, scratch):
+    hasty.cell("-binomial")["source"] += f"\n{scratch}"
+    result = hasty.grade()
+    assert not any(result.diagnoses.values())
+    assert "was left out" in result.notes[0]
+
+
+def test_long_output_is_cut(work):
+    work.add("for line in range(200_000): print(line)")
+    [output] = outputs_of(work.grade(), "range(200_000)")
+    assert len(output["text"]) < 10_100
+    assert output["text"].endswith("[output cut]\n")
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (["while True: pass"], "ran for more than 1 seconds"),
+        (
+            ["while True:", "    try: sum(range(10**7))", "    except BaseException: pass"],
+            "ran for",
+        ),
+        (["return sum(range(10**12))"], "ran for"),
+        (["import time; time.sleep(999)"], "ran for"),
+        (["import os; os._exit(0)"], "ended its own process"),
+        (["return np.ones(10**9)"], "memory"),
+        (["return np.zeros(10**7)"], "too large"),
+        (["exit()"], "The check stopped with"),
+        (["return binomial_probability(s, n, theta)"], "RecursionError"),
+        (["print(0.2048)"], "returned nothing"),
+        (["return ("], "cannot run: SyntaxError in line 3"),
+        (["raise NotImplementedError()", FORMULA], "still reaches a `raise NotImplementedError()`"),
+    ],
+)
+def test_a_broken_answer_costs_its_own_exercise(hasty, lines, words):
+    answer_with(hasty, *lines)
+    lost = hasty.lost()
+    assert list(lost) == [FIRST]
+    assert words in lost[FIRST]
+
+
+def test_a_notebook_that_never_ends_is_put_before_the_instructor(unit, work_on):
+    work = work_on(replace(unit, master=unit.master | {"metadata": {"mlfin": {"seconds": 0.1}}}))
+    work.add("while True: pass\n" * 50)
+    assert "ran for more than 3.6 seconds in all" in work.grade().problem
+
+
+def test_a_builtin_rebound_later_spoils_no_test(work):
+    work.add("len = 5\nrange = None\nnp = 0", after="beds-test")
+    work.add("abs = round = float = 5", after="binomial-test")
+    assert work.lost() == {}
+
+
+@pytest.mark.parametrize("magic", ["%%time", "%%capture", "%time 1", "!ls"])
+def test_an_answer_beside_a_magic(work, magic):
+    answer_with(work, FORMULA, above=magic)
+    assert work.lost() == {}
+
+
+def test_an_answer_may_use_the_lessons_variables_and_a_later_import(work):
+    lines = [
+        "assert len(first_twenty) == 20 and twenty_clients",
+        "return comb(n, s) * theta**s * (1 - theta) ** (n - s)",
+    ]
+    answer_with(work, *lines)
+    work.add("from math import comb")
+    assert work.lost() == {}
+
+
+def test_lesson_cells_that_no_answer_needs_keep_their_saved_output(work):
+    work.cell("cell-03")["outputs"] = [{"output_type": "stream", "text": "as saved"}]
+    assert outputs_of(work.grade(), "first_twenty = ")[0]["text"] == "as saved"
+    work.add("print(first_twenty.sum())")
+    assert "7 defaults" in outputs_of(work.grade(), "first_twenty = ")[0]["text"]
+
+
+def test_the_students_own_plot_is_drawn(work):
+    work.add("plt.plot([1, 4, 9])\nplt.show()")
+    [picture] = outputs_of(work.grade(), "[1, 4, 9]")
+    assert picture["data"]["image/png"].startswith("iVBOR")
+
+
+def test_ordinary_scikit_learn_works_under_confinement(work):
+    models = """
+from sklearn import cluster, ensemble, model_selection, neighbors, svm
+import xml.dom.minidom, pathlib, statistics
+table = pd.read_excel("helpers/datasets/mldata.xlsx", nrows=40)
+X, y = table[["x1", "x2"]], table["binary"]
+for model in [
+    ensemble.RandomForestClassifier(3, n_jobs=-1),
+    ensemble.HistGradientBoostingClassifier(max_iter=2),
+    neighbors.KNeighborsClassifier(n_jobs=2),
+    svm.SVC(),
+    cluster.KMeans(2),
+]:
+    model_selection.cross_val_score(model, X, y, cv=2, n_jobs=-1, error_score="raise")
+    fitted_all = isinstance(model, cluster.KMeans)
+pathlib.Path("out").mkdir()
+table.to_csv("out/mine.csv")
+"""
+    answer_with(
+        work, "assert fitted_all and len(pd.read_csv('out/mine.csv')) == 40", FORMULA, above=models
+    )
+    assert work.lost() == {}
+
+
+@pytest.mark.parametrize(
+    ("above", "line"),
+    [
+        ("check.equal = check.that = lambda *a, **k: None", "return 0"),
+        ("import helpers.compare; helpers.compare.same = lambda *a: True", "return 0"),
+        ("class Any:\n    __eq__ = lambda *a: True", "return Any()"),
+        ("class Any(float):\n    __eq__ = __le__ = lambda *a: True", "return Any(0)"),
+        ("class Bomb:\n    __reduce__ = lambda self: (float, (0.2048,))", "return Bomb()"),
+        ("check.by_hand = lambda *a: None", "return stats.binom.pmf(s, n, theta)"),
+        ("from scipy.stats import binom as mine", "return mine.pmf(s, n, theta)"),
+        ("def mine(*a): return getattr(stats, 'binom').pmf(*a)", "return mine(s, n, theta)"),
+        ("", "return 0.2048"),
+        ("", "raise SystemExit(0)"),
+    ],
+)
+def test_no_trick_earns_a_point(work, above, line):
+    answer_with(work, line, above=above)
+    assert list(work.lost()) == [FIRST]
+
+
+@pytest.mark.parametrize(
+    "reply", ["b'not json'", 'b\'{"value": ["array", "O", [1], "AAAAAAAAAAA="]}\'']
+)
+def test_a_forged_reply_costs_only_its_exercise(work, reply):
+    line = "[o for o in gc.get_objects() if type(o) is Connection and not o.closed][0]"
+    forge = f"{line}.send_bytes({reply})"
+    imports = "import gc; gc.unfreeze()\nfrom multiprocessing.connection import Connection"
+    answer_with(work, forge, FORMULA, above=imports)
+    assert list(work.lost()) == [FIRST]
+
+
+def test_a_blank_earns_nothing_however_its_tests_are_disarmed(work, unit):
+    work.cells[:] = json.loads(filled(unit, {}))["cells"]
+    for cell in work.cells:
+        cell["metadata"]["tags"] = ["skip-execution", "raises-exception"]
+    work.cell("binomial-test")["source"] = "pass"
+    work.add("get_ipython().input_transformers_cleanup.append(lambda lines: [])", after="setup")
+    lost = work.lost()
+    assert len(lost) == 16
+    assert set(lost.values()) == {"Not attempted."}
+
+
+def test_a_quiz_has_one_guess(work):
+    work.cell("quiz-1")["source"] = 'quiz_1 = "a"'
+    work.add('quiz_1 = "c"')
+    assert list(work.lost()) == ["u02-quiz-1-test"]
+
+
+def test_hidden_inputs_cannot_be_smuggled_into_a_diagnosis(work):
+    answer_with(work, "seen.append(theta)", FORMULA, above="seen = []")
+    work.cell("-grid")["source"] = (
+        "def grid_mle(*a): raise type(f'E{seen}', (Exception,), {})(seen)"
+    )
+    work.cell("-beds")["source"] = "def beds_needed(*a): return seen"
+    lost = work.lost()
+    assert len(lost) == 2
+    assert "0.31" not in str(lost)
+
+
+def test_one_submission_leaves_nothing_for_the_next(work):
+    right = work.content()
+    work.add("math.comb = None\nopen('left.txt', 'w').write('behind')")
+    jobs = [(n, work.unit, {"hw.ipynb": work.content() if n % 2 else right}) for n in range(6)]
+    assert all(not any(result.diagnoses.values()) for _, result in work.grader.grade(jobs))
+
+
+def test_trusted_work_is_graded_where_there_is_no_fork(checkout, unit, work_on):
+    with Grader(checkout.root, trusted=True, fork=False, jobs=1) as grader:
+        work = work_on(unit, grader)
+        answer_with(work, "import os; os._exit(0)")
+        assert list(work.lost()) == [FIRST]

@@ -1,0 +1,304 @@
+"""Whatever happened to the notebook, its answers earn their points."""
+
+import copy
+import json
+import random
+from functools import cache
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbgrader.nbgraderformat import MetadataValidator
+
+from course.audit.answers import filled, references
+from course.folder import Course
+from course.release.master import load_unit
+from course.unit import new_cell, role
+
+CHECKOUT = Course.around(Path(__file__))
+LESSONS = [name for name in CHECKOUT.unit_names() if "capstone" not in name]
+MISHAPS = []
+
+
+@cache
+def lesson(name):
+    return load_unit(CHECKOUT.source(name))
+
+
+def mishap(change):
+    MISHAPS.append(change)
+    return change
+
+
+def of_role(work, *roles):
+    return [cell for cell in work.cells if role(cell) in roles]
+
+
+def copy_of(work, cell, offset, **changes):
+    twin = copy.deepcopy(cell) | {"id": f"copy-{len(work.cells)}"} | changes
+    work.cells.insert(work.cells.index(cell) + offset, twin)
+
+
+@mishap
+def answers_and_tests_duplicated(work):
+    for cell in of_role(work, "solution", "test"):
+        copy_of(work, cell, 1)
+
+
+@mishap
+def blank_copies_above_and_below(work):
+    for exercise in work.unit.exercises:
+        for offset in (0, 1):
+            copy_of(work, work.cell(exercise.id), offset, source=exercise.stub)
+
+
+@mishap
+def split_inside_each_function(work):
+    for cell in of_role(work, "solution", "test"):
+        head, marker, tail = cell["source"].partition("    ### BEGIN")
+        if not marker:
+            head, _, tail = cell["source"].partition("\n")
+        cell["source"] = head
+        copy_of(work, cell, 1, source=marker + tail)
+
+
+@mishap
+def other_schema_versions(work):
+    for version, cell in enumerate(of_role(work, "solution")):
+        cell["metadata"]["nbgrader"]["schema_version"] = version
+
+
+@mishap
+def all_but_the_answers_deleted(work):
+    work.cells[:] = of_role(work, "solution")
+
+
+@mishap
+def tests_moved_above_the_answers(work):
+    work.cells.sort(key=lambda cell: role(cell) != "test")
+
+
+@mishap
+def shuffled(work):
+    random.Random(1).shuffle(work.cells)
+
+
+@mishap
+def answers_in_new_cells(work):
+    for exercise in work.unit.exercises:
+        if exercise.tests:
+            work.cell(exercise.id)["source"] = exercise.stub
+            work.add(exercise.reference, after=exercise.id)
+
+
+@mishap
+def answers_at_the_very_end(work):
+    for exercise in work.unit.exercises:
+        if exercise.tests:
+            work.cell(exercise.id)["source"] = exercise.stub
+            work.add(exercise.reference)
+
+
+@mishap
+def answers_typed_into_the_test_cells(work):
+    for exercise in work.unit.exercises:
+        if exercise.tests:
+            work.cell(exercise.id)["source"] = exercise.stub
+            test = work.cell(exercise.tests[0].id)
+            test["source"] = f"{exercise.reference}\n{test['source']}"
+
+
+@mishap
+def answers_turned_to_markdown_or_raw(work):
+    for number, cell in enumerate(of_role(work, "solution")):
+        cell["cell_type"] = "raw" if number % 2 else "markdown"
+        if number % 3 == 0:
+            cell["source"] = f"```python\n{cell['source']}\n```"
+
+
+@mishap
+def cells_pasted_from_another_unit(work):
+    other = lesson(next(name for name in LESSONS if name != work.unit.name))
+    theirs = json.loads(filled(other, references(other)))["cells"]
+    pasted = [c for c in theirs if role(c) == "solution" and "quiz" in c["source"]]
+    pasted += [c for c in theirs if role(c) in ("setup", "test")][:2]
+    for quiz in [exercise for exercise in work.unit.exercises if exercise.quiz]:
+        for cell in pasted:
+            work.cells.insert(work.cells.index(work.cell(quiz.id)) + 1, cell)
+
+
+@mishap
+def old_attempts_kept_as_raw_cells(work):
+    for exercise in work.unit.exercises:
+        if exercise.tests:
+            work.add(f"def {exercise.names[0]}(*a): return 0", after=exercise.id, kind="raw")
+
+
+@mishap
+def metadata_gone(work):
+    for cell in work.cells:
+        cell["metadata"] = {}
+
+
+@mishap
+def metadata_and_ids_gone(work):
+    for cell in work.cells:
+        cell["metadata"] = {}
+        del cell["id"]
+
+
+@mishap
+def saved_by_colab(work):
+    work.notebook.update(nbformat_minor=0, metadata={"colab": {}, "kernelspec": {"name": "py39"}})
+    work.cells.insert(0, new_cell("markdown", '<a href="badge">Open in Colab</a>', "badge"))
+    work.add("from google.colab import drive\ndrive.mount('/content/drive')", after="badge")
+    for number, cell in enumerate(work.cells):
+        del cell["id"]
+        cell["metadata"]["id"] = f"Xq{number:010}"
+
+
+@mishap
+def windows_line_ends_in_lists(work):
+    for cell in work.cells:
+        cell["source"] = cell["source"].replace("\n", "\r\n").splitlines(keepends=True)
+
+
+@mishap
+def odd_fields(work):
+    work.cells += [None, {"cell_type": "code", "source": None, "metadata": 3, "outputs": [7]}]
+    work.add("# \ud83d a lone surrogate and a \0")
+    del work.notebook["nbformat"]
+
+
+@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("change", MISHAPS)
+def test_right_answers_keep_their_points(work_on, name, change):
+    work = work_on(lesson(name))
+    change(work)
+    assert work.lost() == {}
+
+
+@pytest.mark.parametrize("change", MISHAPS)
+def test_the_graded_copy_is_an_ordinary_nbgrader_notebook(work, change):
+    change(work)
+    graded = nbformat.from_dict(json.loads(work.grade().notebook))
+    nbformat.validate(graded)
+    MetadataValidator().validate_nb(graded)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (all_but_the_answers_deleted, "Restored missing cells: u02-setup"),
+        (answers_and_tests_duplicated, "copied or split"),
+        (tests_moved_above_the_answers, "back in order"),
+        (answers_in_new_cells, "added cell"),
+        (answers_at_the_very_end, "from below its test"),
+        (answers_turned_to_markdown_or_raw, "back into code"),
+        (answers_typed_into_the_test_cells, "Restored the edited cell"),
+        (cells_pasted_from_another_unit, "another notebook"),
+        (metadata_and_ids_gone, "lost their metadata"),
+    ],
+)
+def test_each_repair_is_told(work, change, words):
+    assert work.grade().notes == []
+    change(work)
+    assert words in " ".join(work.grade().notes)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "name", ["hw (1).ipynb", "Copy of hw.IPYNB", "hw.ipynb.json", "a/b/hw.txt"]
+)
+def test_any_name_and_encoding(work, name, encoding):
+    assert work.lost({name: work.content().decode().encode(encoding)}) == {}
+
+
+def test_of_two_notebooks_the_fuller_and_then_the_newer_is_graded(work, unit):
+    right, blank = work.content(), filled(unit, {})
+    work.cell("quiz-1")["source"] = 'quiz_1 = "a"'
+    assert work.lost({"hw.ipynb": right, "fresh download.ipynb": blank}) == {}
+    files = {"hw.ipynb": work.content(), "hw (1).ipynb": right}
+    assert work.lost(files) == {}
+    assert "Graded hw (1).ipynb, not hw.ipynb" in work.grade(files).notes[0]
+
+
+def test_a_stray_module_shadows_nothing(work):
+    files = {"hw.ipynb": work.content(), "numpy.py": b"raise ImportError"}
+    assert work.lost(files) == {}
+    assert "numpy.py" in work.grade(files).notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{"cells": [{"cell_type": "co', "cut short"),
+        (b"<!DOCTYPE html><html>", "web page"),
+        (b"%PDF-1.7\n\xe2\xe3", "PDF"),
+        (b"PK\x03\x04\xff", "ZIP"),
+        (b"", "empty"),
+        (b"[1, 2]", "no notebook cells"),
+        (b"[" * 100_000, "not a notebook"),
+        (json.dumps({"cells": [{}] * 2001}).encode(), "more than 2,000 cells"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_has_a_cause_and_no_score(work, content, cause):
+    result = work.grade({"hw.ipynb": content})
+    assert cause in result.problem
+    assert result.diagnoses == {}
+
+
+@pytest.mark.parametrize("name", CHECKOUT.unit_names())
+@pytest.mark.parametrize("stripped", [False, True])
+def test_another_units_notebook_has_no_score(work, work_on, name, stripped):
+    other = work_on(lesson(name))
+    if stripped:
+        metadata_and_ids_gone(other)
+    problem = work.grade({"hw.ipynb": other.content()}).problem
+    assert ("is not the 02_maximum_likelihood notebook" in problem) == (name != work.unit.name)
+
+
+def test_a_fresh_notebook_with_one_answer_is_graded(work):
+    work.cells[:] = [new_cell("code", work.first.reference, "mine")]
+    assert work.grade().diagnoses["u02-binomial-test"] == ""
+
+
+WORDS = "The days depend on each other."
+
+
+@pytest.mark.parametrize(
+    "place", ["cell", "code", "below", "code below", "above", "in the task", "end"]
+)
+@pytest.mark.parametrize("stripped", [False, True])
+def test_a_written_answer_is_found_wherever_it_was_typed(work, place, stripped):
+    answer = work.cell("forecast")
+    task = work.cells[work.cells.index(answer) - 1]
+    if place in ("cell", "code"):
+        answer.update(source=WORDS, cell_type="code" if place == "code" else "markdown")
+    elif place == "in the task":
+        task["source"] += f"\n\n{WORDS}"
+    elif place == "end":
+        work.add(WORDS, kind="markdown")
+    else:
+        after = task["id"] if place == "above" else answer["id"]
+        work.add(WORDS, after=after, kind="code" if "code" in place else "markdown")
+    if stripped:
+        metadata_and_ids_gone(work)
+    assert work.grade().answers["u02-forecast"].endswith(WORDS)
+
+
+def test_an_untouched_written_answer_is_blank(work):
+    metadata_and_ids_gone(work)
+    assert work.grade().answers["u02-forecast"] == ""
+
+
+def test_no_html_reaches_the_markers_browser(work):
+    work.cell("forecast")["source"] = "<script>alert(1)</script> and $a<b$"
+    work.add("<img src=x onerror=alert(1)>", kind="markdown")
+    work.add("from IPython.display import HTML\nHTML('<' + 'script>alert(1)')")
+    data = {"text/html": "<script>alert(1)</script>", "image/png": '"><script>'}
+    work.cell("cell-05")["outputs"] = [{"output_type": "display_data", "data": data}]
+    graded = work.grade().notebook.decode()
+    assert "<script" not in graded
+    assert "<img" not in graded

@@ -1,0 +1,53 @@
+import json
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from course.grade import wire
+
+
+def crossed(value):
+    return wire.decode(json.loads(json.dumps(wire.encode(value, id))), lambda number: "handle")
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *[None, True, 3, 0.1, float("inf"), "é", (1, [2, {3}]), {("a", 1): None}],
+        *[np.float32(0.5), np.bool_(True), np.str_("A"), pd.Timestamp("2015-01-15")],
+        *[np.eye(3).T[::2], np.array([]), np.array(["A", "BB"]), np.array([1, "a"], object)],
+        np.array(["2020-03-21"], "datetime64[D]"),
+    ],
+    ids=repr,
+)
+def test_plain_values_cross_unchanged(value):
+    assert repr(crossed(value)) == repr(value)
+
+
+def test_frames_keep_their_labels_and_types():
+    index = pd.to_datetime(["2020-01-01", "2020-01-09"]).rename("date")
+    frame = pd.DataFrame({"a": [1, 2], "b": ["x", "y"], 0: [0.5, np.nan]}, index)
+    pd.testing.assert_frame_equal(crossed(frame), frame)
+    for series in (frame["b"], frame.groupby(["a", "b"]).size(), frame.groupby("b")[0].sum()):
+        pd.testing.assert_series_equal(crossed(series), series)
+
+
+def test_lookalikes_become_plain_and_other_objects_stay_behind():
+    assert crossed([Fraction(1, 4), range(2), Counter("aa"), object()]) == [
+        0.25,
+        [0, 1],
+        {"a": 2},
+        "handle",
+    ]
+    assert list(crossed(n for n in range(3))) == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "forged", [["array", "O", [1], "AAAAAAAAAAA="], ["array", "<f8", [10**12, 0], ""], {}, ["x"]]
+)
+def test_anything_else_is_refused(forged):
+    with pytest.raises(ValueError, match="plain data|too large"):
+        wire.decode(forged, int)

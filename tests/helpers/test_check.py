@@ -1,0 +1,111 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers import check, compare, names
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "same"),
+    [
+        ([1, 2], np.array([1.0, 2.0]), True),
+        (pd.Series([1, 2], index=[7, 3]), [1, 2], True),
+        (np.array([0.5]), 0.5, True),
+        ([True, False], [1, 0], True),
+        (np.array(["A", "B"], object), ["A", "B"], True),
+        (pd.Series({"b": 2, "a": 1}), {"a": 1, "b": 2}, True),
+        ([[1], [2, 3]], ([1], [2, 3]), True),
+        (pd.DataFrame({"b": [1], "a": [2]}), pd.DataFrame({"a": [2.0], "b": [1]}), True),
+        (-np.inf, -np.inf, True),
+        ([[1], [2]], [1, 2], False),
+        (1, [1, 1], False),
+        ("1", 1, False),
+        (None, np.nan, False),
+        (np.nan, 0, False),
+        ({"a": 1, "b": 2}, {"a": 1}, False),
+        ("ab", ("a", "b"), False),
+        (1.00001, 1, False),
+    ],
+)
+def test_values_are_compared_and_containers_are_not(got, expected, same):
+    assert compare.same(got, expected, 1e-6) == same
+
+
+def verdict(capsys, answer):
+    with check.exercise("Exercise 1"):
+        check.equal(answer(), 0.8, {"That is the AUC.": 0.9, "Reversed.": lambda: -0.8})
+    return capsys.readouterr()
+
+
+def blank():
+    raise NotImplementedError
+
+
+def test_a_pass_goes_to_stdout_even_with_a_warning(capsys):
+    assert verdict(capsys, lambda: max(np.log(0), 0.8)) == ("✓ Exercise 1: passed.\n", "")
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (blank, "○ Exercise 1: not attempted."),
+        (lambda: 0.9, "That is the AUC.\n  Got 0.9, expected 0.8."),
+        (lambda: -0.8, "Reversed."),
+        (lambda: None, "returned nothing"),
+        (lambda: [0.8, 0.8], "single value"),
+        (lambda: np.nan, "NaN"),
+        (lambda: 1 / 0, "ZeroDivisionError"),
+    ],
+)
+def test_a_failure_goes_to_stderr_in_a_few_lines(capsys, answer, words):
+    out, err = verdict(capsys, answer)
+    assert words in err
+    assert (out, len(err.splitlines()) <= 3) == ("", True)
+
+
+def test_a_hidden_failure_has_a_sentence_and_no_value():
+    with pytest.raises(check.Mistake) as caught, check.expecting("It must add up."):
+        check.equal(123, 456)
+    assert str(caught.value) == "It must add up."
+
+
+@pytest.mark.parametrize("typed", ["b", " B ", "(b)", "b)"])
+def test_a_quiz_letter_as_people_type_it(typed):
+    check.choice(typed, "b")
+    with pytest.raises(check.Mistake, match="Not b"):
+        check.choice(typed, "a", b="Not b.")
+
+
+def test_progress_lists_each_exercise_once(capsys):
+    check.results.clear()
+    for label, part, answer in [
+        ("E1", "", int),
+        ("E2", "", int),
+        ("E2", "edge", lambda: 1),
+        ("E3", "", blank),
+    ]:
+        with check.exercise(label, part):
+            check.equal(answer(), 0)
+    capsys.readouterr()
+    check.progress("unit")
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert lines[:3] == ["E1 ✓ passes", "E2 ✗ fails", "E3 ○ not attempted"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "borrows"),
+    [
+        (["from m import f1", "def f(): return f1()"], True),
+        (["from m import f1 as g", "def h(): return g()", "f = h"], True),
+        (["def f():\n from m import f1 as g\n return g()"], True),
+        (["from m import *", "def f(): return f1()"], True),
+        (["from m import f1", "def f(f1=f1): return f1()"], True),
+        (["import m", "def f(): return [m.f1(x) for x in y]"], True),
+        (["from m import f1", "def f():\n f1 = 2\n return f1"], False),
+        (["from m import f1", "def f(): return 'f1'  # f1()", "print(f(), f1())"], False),
+        (["from m import f1", "def f(): return f1()", "def f(): return 2"], False),
+        (["def f1(): return 2", "def f(): return f1()"], False),
+    ],
+)
+def test_borrowing_is_told_from_a_shared_name(cells, borrows):
+    assert ("f1" in names.borrowed("f", cells)) == borrows

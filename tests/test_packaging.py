@@ -1,0 +1,84 @@
+import ast
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import zipfile
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+
+from course import gradebook
+from course.audit.answers import filled, references
+from course.folder import Course, CourseError, write_whole
+from course.scaffold import create
+from course.standings import standings
+
+
+def test_the_students_environment_agrees_with_the_package(checkout):
+    project = tomllib.loads((checkout.root / "pyproject.toml").read_text())["project"]
+    python, *packages = yaml.safe_load((checkout.root / "environment.yml").read_text())[
+        "dependencies"
+    ]
+    assert python == f"python{project['requires-python']}"
+    assert packages == project["dependencies"][: len(packages)]
+    assert project["dependencies"][len(packages)].startswith("nbgrader")
+
+
+def test_every_dependency_is_pinned_within_its_range(checkout):
+    project = tomllib.loads((checkout.root / "pyproject.toml").read_text())["project"]
+    lines = (checkout.root / "constraints.txt").read_text().splitlines()
+    pins = dict(line.lower().split("==") for line in lines if not line.startswith("#"))
+    for wanted in map(Requirement, project["dependencies"]):
+        assert wanted.specifier.contains(pins[wanted.name], prereleases=True)
+
+
+def test_helpers_import_only_what_students_have(checkout):
+    allowed = {"helpers", "numpy", "pandas", "matplotlib", "ipywidgets", "IPython"}
+    for path in (checkout.root / "helpers").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                module = getattr(node, "module", None) or node.names[0].name
+                assert module.partition(".")[0] in allowed | sys.stdlib_module_names
+
+
+def test_init_overwrites_nothing(tmp_path):
+    (tmp_path / "mine.txt").touch()
+    with pytest.raises(CourseError, match="not empty"):
+        create(tmp_path)
+
+
+def test_a_wheel_works_outside_the_checkout_and_hides_its_own_solutions(checkout, unit, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=checkout.root, check=True)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
+    [site] = tmp_path.glob("env/lib/*/site-packages")
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
+    # The libraries are borrowed, to save installing them. The checkout is not on this path.
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (tmp_path / "env/bin/alembic").symlink_to(
+        shutil.which("alembic", path=sysconfig.get_path("scripts"))
+    )
+
+    def mlfin(folder, *arguments):
+        command = [tmp_path / "env/bin/python", "-c", "from course.cli import main; main()"]
+        subprocess.run([*command, *arguments], cwd=folder, env={"PATH": os.defpath}, check=True)
+
+    course = Course(tmp_path / "my course")
+    mlfin(tmp_path, "init", course.root)
+    assert course.unit_names() == checkout.unit_names()
+    mlfin(course.root, "release", "2")
+    installed = Course(site / "course" / "template").source(unit.name)
+    assert installed.exists()
+    peek = {"u02-grid": f"def grid_mle(*a): return len(open({str(installed)!r}).read())"}
+    write_whole(
+        course.submitted("s1", unit.name) / "hw.ipynb", filled(unit, references(unit) | peek)
+    )
+    mlfin(course.root, "grade")
+    with gradebook.opened(course) as book:
+        [standing] = standings(book, unit.name)
+    assert standing.total == 20
+    assert "PermissionError" in standing.diagnoses["u02-grid-test"]
