@@ -40,7 +40,7 @@ def slider(draw: Callable[[Any], object], label: str, values: Iterable[Any], sta
     def picture(value: Any) -> Image:
         draw(value)
         png = BytesIO()
-        plt.savefig(png, format="png")
+        plt.gcf().savefig(png, format="png")  # plt.savefig would draw it a second time.
         plt.close()
         return Image(png.getvalue())
 
