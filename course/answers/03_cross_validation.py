@@ -151,7 +151,7 @@ def k_fold_splits(n, k):
 
 
 @right
-def fold_scores(model, X, y, folds):
+def score_each_fold(model, X, y, folds):
     scores = []
     for training, validation in folds:
         fresh = clone(model)
@@ -161,7 +161,7 @@ def fold_scores(model, X, y, folds):
 
 
 @right
-def fold_scores(model, X, y, folds):
+def score_each_fold(model, X, y, folds):
     scores = pd.Series(0.0, index=range(len(folds)))
     for number in range(len(folds)):
         model.fit(X[folds[number][0], :], y[folds[number][0]])
@@ -170,28 +170,28 @@ def fold_scores(model, X, y, folds):
 
 
 @wrong("training scores")
-def fold_scores(model, X, y, folds):
+def score_each_fold(model, X, y, folds):
     return [model.fit(X[a], y[a]).score(X[a], y[a]) for a, b in folds]
 
 
 @wrong("fitted on all the rows")
-def fold_scores(model, X, y, folds):
+def score_each_fold(model, X, y, folds):
     model.fit(X, y)
     return [model.score(X[b], y[b]) for a, b in folds]
 
 
 @wrong("only the best fold")
-def fold_scores(model, X, y, folds):
+def score_each_fold(model, X, y, folds):
     return max(model.fit(X[a], y[a]).score(X[b], y[b]) for a, b in folds)
 
 
 @wrong("fit on its training rows")
-def fold_scores(model, X, y, folds):
+def score_each_fold(model, X, y, folds):
     return [model.fit(np.delete(X, b, 0), np.delete(y, b)).score(X[b], y[b]) for a, b in folds]
 
 
 @wrong("Write this one yourself")
-def fold_scores(model, X, y, folds):
+def score_each_fold(model, X, y, folds):
     return cross_val_score(model, X, y, cv=folds)
 
 
