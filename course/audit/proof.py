@@ -9,23 +9,25 @@ from course.grade.pool import Grader
 from course.unit import Exercise, Test, Unit
 from helpers.check import OPTIONS
 
-# Remembers what the reference returns to the visible check, and then can do nothing else. An
-# object such as a fitted model cannot be pasted into an answer, so it is not remembered.
+# Records what the reference returns to the visible check, and replays it. After that it can only
+# look an input up, or repeat its last answer. A fitted model cannot be pasted, so none is kept.
 _LOOKUP = """
 {reference}
 import pickle as _pickle
 from helpers.compare import settled as _settled
-_real, _seen, _last = {name}, {{}}, [None]
-def _key(arguments):
+_real, _seen, _replay, _last = {name}, {{}}, [], [None]
+def _key(*arguments):
     return repr([repr(a) if callable(a) else _pickle.dumps(a) for a in arguments])
 def {name}(*arguments, **keywords):
+    key = _key(*arguments, *keywords.values())
+    _replay.append(None)
     value = _settled(_real(*arguments, **keywords))
-    _last[0] = None if hasattr(value, "fit") else value
-    _seen[_key([*arguments, *keywords.values()])] = _last[0]
+    if not hasattr(value, "fit"):
+        _seen[key] = _replay[-1] = _last[0] = value
     return value
 {visible}
 def {name}(*arguments, **keywords):
-    return _seen.get(_key([*arguments, *keywords.values()]), _last[0])
+    return _replay.pop(0) if _replay else _seen.get(_key(*arguments, *keywords.values()), _last[0])
 """
 
 Failures = dict[str, str]
@@ -126,7 +128,9 @@ def _lookup(unit: Unit, exercise: Exercise, test: Test) -> Trial:
     source = _LOOKUP.format(
         reference=exercise.reference, name=exercise.names[0], visible=test.visible
     )
-    hidden_only = replace(exercise, tests=(replace(test, visible=""),))
+    # The hidden tests must refuse it unaided, so the visible verdict is dropped.
+    unjudged = replace(test, visible=f"{test.visible}\ncheck.results.clear()")
+    hidden_only = replace(exercise, tests=(unjudged,))
     return Trial(only(unit, hidden_only), {exercise.id: source}, review)
 
 

@@ -112,7 +112,7 @@ class Judge:
             scope = self._setup | {name: self.student.ask("read", name) for name in exercise.names}
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
                 exec(_compiled(test.visible), scope)
-                cell.outputs = outputs.safe(self.student.ask("outputs"))
+                cell.outputs = self._shown()
                 seen = next(filter(None, check.results.values()), None)
                 # Where the visible check cannot name the mistake, the hidden tests may.
                 if not (seen and _is_named(seen)):

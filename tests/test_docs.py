@@ -1,0 +1,120 @@
+"""The manual's commands and examples, followed as a new instructor and a new author would."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+from benchmarks import downloads
+from course import gradebook
+from course.audit.answers import filled, references
+from course.cli import app
+from course.folder import Course, write_whole
+from course.grade import limits
+from course.release.master import load_unit
+from course.standings import standings
+from course.unit import new_cell
+
+ROOT = Path(__file__).parents[1]
+
+
+def text(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)\n```$", text(page), re.M | re.S)
+
+
+def follow(commands, monkeypatch):
+    for line in commands.splitlines():
+        program, *words = shlex.split(line, comments=True)
+        if program == "cd":
+            monkeypatch.chdir(words[0])
+        else:
+            assert program == "mlfin"
+            done = CliRunner().invoke(app, words, catch_exceptions=False)
+            assert done.exit_code == 0, done.output
+
+
+def test_an_instructors_first_week(unit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    set_up, release, week = blocks("docs/instructors.md", "sh")
+    follow(f"{set_up}\n{release}", monkeypatch)
+    course = Course(Path.cwd())
+    students = downloads.synthetic_class(2)
+    work = [downloads.Submission(students[0], {"hw.ipynb": filled(unit, references(unit))})]
+    downloads.write_download(Path("submissions.zip"), "canvas", work)
+    downloads.write_sheet(Path("grades.csv"), "canvas", students, work)
+    follow(blocks("docs/lms.md", "sh")[0], monkeypatch)
+    follow(week, monkeypatch)
+    assert "17.5" in Path("upload.csv").read_text()  # 21 points of 24, in a column out of 20
+    assert b"21 / 24" in course.feedback(students[0].folder("canvas"), unit.name).read_bytes()
+    assert list(Path("reports").iterdir())
+
+
+def graded_cell(source, cell_id, **flags):
+    """A cell as JupyterLab's Create Assignment panel leaves it, with an id of Jupyter's."""
+    flags = {"grade": False, "solution": False, "locked": False, "task": False} | flags
+    metadata = {"nbgrader": {"grade_id": cell_id, "schema_version": 3, **flags}}
+    return new_cell("code", source, f"jupyter-{cell_id}") | {"metadata": metadata}
+
+
+def test_an_author_adds_an_exercise_and_then_a_unit(course, unit, monkeypatch):
+    monkeypatch.chdir(course.root)
+    [task] = blocks("docs/authors.md", "markdown")
+    solution, test, answers, setup, _ = blocks("docs/authors.md", "python")
+
+    def exercise(prefix):
+        return [
+            new_cell("markdown", task, "task"),
+            graded_cell(solution, f"{prefix}-loss", solution=True),
+            graded_cell(test, f"{prefix}-loss-test", grade=True, locked=True, points=2),
+        ]
+
+    master = json.loads(course.source(unit.name).read_bytes())
+    master["cells"][-1:-1] = exercise("u02")
+    course.source(unit.name).write_text(json.dumps(master))
+    with course.answers(unit.name).open("a") as file:
+        file.write(f"\n\n{answers}\n")
+    [commands] = blocks("docs/authors.md", "sh")
+    follow(commands, monkeypatch)
+    assert b"expected_loss" in course.release(unit.name).read_bytes()
+
+    title = new_cell("markdown", "# 12 · My topic", "title")
+    master["cells"] = [title, graded_cell(setup, "u12-setup", locked=True), *exercise("u12")]
+    write_whole(course.source("12_my_topic"), json.dumps(master).encode())
+    course.answers("12_my_topic").write_text(f"from course.answers import right, wrong\n{answers}")
+    follow(commands.replace(" 2", " 12"), monkeypatch)
+    new = load_unit(course.source("12_my_topic"))
+    write_whole(course.submitted("s1", new.name) / "hw.ipynb", filled(new, references(new)))
+    follow("mlfin grade 12", monkeypatch)
+    with gradebook.opened(course) as book:
+        assert standings(book, new.name)[0].total == 2
+
+
+def test_the_readme_shows_only_targets_that_exist():
+    shown = set(re.findall(r"^make ?([a-z-]*)", "\n".join(blocks("README.md", "sh")), re.M))
+    assert {"", "test"} <= shown <= {"", *re.findall(r"^([a-z-]+):", text("Makefile"), re.M)}
+
+
+def test_the_stated_limits_are_the_real_ones():
+    page = text("docs/grading.md")
+    for words in (
+        f"| {limits.CELL_SECONDS:g} s (",
+        f"| {limits.CELLS_PER_NOTEBOOK} times that",
+        f"| {limits.MEMORY / 2**30:g} GB",
+        f"| 1, {limits.THREADS}, {limits.OPEN_FILES} |",
+        f"{limits.SCRATCH_FILE >> 20} MB a file, {limits.SCRATCH_TOTAL >> 20} MB",
+        f"{limits.OUTPUT_TEXT:,} characters and {limits.OUTPUT_PICTURES} pictures",
+        f"{limits.SUBMITTED_BYTES >> 20} MB, {limits.SUBMITTED_FILES:,} files, {limits.CELLS:,} cells",
+    ):
+        assert words in page
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\(([\w./-]+\.(?:md|png))", text(page)):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
