@@ -19,9 +19,15 @@ app = typer.Typer(
 AnyUnit = Annotated[
     str | None, typer.Argument(metavar="[UNIT]", help="A unit's name or number. Default: all.")
 ]
+Matches = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY=STUDENT", help="Say whose unmatched work is. It is remembered."),
+]
 
 
 def main() -> None:
+    # A name that the terminal's encoding lacks must not end a command half-way through its report.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app()
     except (CourseError, OSError) as error:
@@ -86,6 +92,26 @@ def audit(
 
 
 @app.command()
+def collect(
+    unit: Annotated[str, typer.Argument(metavar="UNIT", help="A unit's name or number.")],
+    download: Annotated[Path, typer.Argument(metavar="ZIP", help="The download, or a folder.")],
+    roster: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="The LMS's grade sheet. It is remembered.")
+    ] = None,
+    match: Matches = None,
+    lms: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="canvas, moodle, blackboard, brightspace or plain."),
+    ] = None,
+) -> None:
+    """Put an LMS's download into submitted/."""
+    from course.collect import intake
+
+    for line in intake.collect(here(), unit, download, roster, matches=match, lms=lms).lines():
+        say(line)
+
+
+@app.command()
 def grade(
     unit: AnyUnit = None,
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged work again.")] = False,
@@ -125,11 +151,50 @@ def grade(
 
 @app.command()
 def feedback(unit: AnyUnit = None) -> None:
-    """Write each student's feedback page."""
-    from course.feedback.pages import write_pages
+    """Write each student's feedback page, and pack the pages for the LMS."""
+    from course.feedback.pages import write_feedback
 
-    for name, pages in write_pages(here(), unit).items():
-        say(f"{name}: {len(pages)} pages in feedback/<student>/{name}/")
+    for done in write_feedback(here(), unit):
+        say(f"{done.unit}: {len(done.pages)} pages in feedback/<student>/{done.unit}/")
+        for note in done.notes:
+            say(note)
+
+
+@app.command()
+def export(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The .csv or .xlsx to write.")
+    ],
+    unit: AnyUnit = None,
+    into: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="The LMS's grade sheet, to fill in.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="Which column to fill. It is remembered.")
+    ] = None,
+    out_of: Annotated[
+        float | None,
+        typer.Option(metavar="POINTS", help="The column's maximum, if the sheet lacks it."),
+    ] = None,
+    autograded_only: Annotated[
+        bool, typer.Option("--autograded-only", help="Leave out the written answers.")
+    ] = False,
+    match: Matches = None,
+) -> None:
+    """Write the grades, alone or filled into the LMS's own sheet."""
+    from course.export.grades import export as export_grades
+
+    for line in export_grades(
+        here(),
+        unit,
+        output,
+        into,
+        column=column,
+        out_of=out_of,
+        autograded_only=autograded_only,
+        matches=match,
+    ):
+        say(line)
 
 
 @app.command()

@@ -1,12 +1,15 @@
 """A course folder: where things are in it, and how to change it safely."""
 
+import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 
 class CourseError(Exception):
@@ -61,6 +64,27 @@ class Course:
         """Who has a folder in `submitted/` for this unit."""
         return sorted(path.parent.name for path in self.root.glob(f"submitted/*/{unit}/"))
 
+    def attempts(self, student: str, unit: str) -> Path:
+        return self.root / "attempts" / student / unit
+
+    def ledger(self, unit: str) -> Path:
+        return self.root / "rosters" / f"{unit}.attempts.json"
+
+    def feedback_pack(self, unit: str) -> Path:
+        return self.root / "feedback" / f"{unit}.zip"
+
+    @property
+    def roster(self) -> Path:
+        return self.root / "rosters" / "class.json"
+
+    @property
+    def grade_columns(self) -> Path:
+        return self.root / "rosters" / "columns.json"
+
+    @property
+    def deadlines(self) -> Path:
+        return self.root / "deadlines.toml"
+
     @property
     def gradebook(self) -> Path:
         return self.root / "gradebook.db"
@@ -92,3 +116,13 @@ def write_whole(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{path.name}.partial")
     partial.write_bytes(content)
     partial.replace(path)
+
+
+def read_record(path: Path, build: Callable[[dict], T]) -> T | None:
+    """What `build` makes of one of our own JSON files; None if there is none yet."""
+    try:
+        return build(json.loads(path.read_bytes())) if path.exists() else None
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise CourseError(
+            f"{path} is damaged ({error}). Restore it, or remove it and collect again."
+        ) from None

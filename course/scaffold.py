@@ -6,7 +6,7 @@ from pathlib import Path
 from course.folder import Course, CourseError
 
 _PACKAGE = Path(__file__).parent
-_FILES = ("nbgrader_config.py", "environment.yml", "LICENSE", ".gitignore")
+_FILES = ("nbgrader_config.py", "deadlines.toml", "environment.yml", "LICENSE", ".gitignore")
 
 
 def create(folder: Path, units: list[str] | None = None) -> Course:

@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course import gradebook
+from course.collect.roster import Roster
+from course.collect.seats import counted
+from course.deadlines import ON_TIME, Lateness, read_settings
+from course.export.marks import ClassMarks, class_marks, one_lateness
+from course.feedback.packs import write_pack
 from course.folder import Course, CourseError, write_whole
 from course.html import template
 from course.release.master import load_unit
@@ -26,27 +31,75 @@ class Part:
     comment: str
 
 
-def write_pages(course: Course, wanted: str | None = None) -> dict[str, list[Path]]:
-    """Write the pages of every graded unit, or of one."""
-    written: dict[str, list[Path]] = {}
+@dataclass(frozen=True)
+class Returned:
+    """One unit's feedback, and what the instructor should know before it goes out."""
+
+    unit: str
+    pages: list[Path]
+    notes: list[str]
+
+
+def write_feedback(course: Course, wanted: str | None = None) -> list[Returned]:
+    """Write the pages of every graded unit, or of one, and pack them for the LMS."""
+    settings, returned, waiting = read_settings(course), [], []
     with course.locked(), gradebook.opened(course) as book:
+        roster = Roster.load(course)
         for name in course.unit_names(wanted):
-            if graded := standings(book, name):
+            if standings(book, name):
                 unit = load_unit(course.source(name))
-                written[name] = [course.feedback(standing.student, name) for standing in graded]
-                for standing, path in zip(graded, written[name]):
-                    write_whole(path, page(unit, standing).encode())
-    if not written:
+                returned.append(_write(course, class_marks(course, book, unit, roster, settings)))
+            elif course.students(name):
+                waiting.append(Returned(name, [], ["Not graded yet. Run `mlfin grade`."]))
+    if not returned:
         raise CourseError("Nothing has been graded yet. Run `mlfin grade` first.")
-    return written
+    return returned + waiting
 
 
-def page(unit: Unit, standing: Standing) -> str:
+def write_pages(course: Course, wanted: str | None = None) -> dict[str, list[Path]]:
+    """Write the feedback, and give the pages of each unit in the order of the students' ids."""
+    return {done.unit: done.pages for done in write_feedback(course, wanted) if done.pages}
+
+
+def _write(course: Course, marks: ClassMarks) -> Returned:
+    unit, pages = marks.unit, {}
+    for mark in marks.marks:
+        if mark.standing:
+            pages[mark.seat] = page(unit, mark.standing, mark.lateness, mark.seat.name)
+            write_whole(course.feedback(mark.seat.folder, unit.name), pages[mark.seat].encode())
+    notes = list(marks.notes)
+    if marks.unmarked:
+        notes.append(f"Unmarked   {counted(marks.unmarked, 'written answer')}, shown as such.")
+    notes += write_pack(course, unit.name, pages)
+    paths = sorted(course.feedback(seat.folder, unit.name) for seat in pages)
+    return Returned(unit.name, paths, notes)
+
+
+def page_for(course: Course, unit: Unit, standing: Standing) -> str:
+    """One student's page, for nbgrader's commands, which ask for one at a time."""
+    seat, lateness = one_lateness(course, unit.name, standing)
+    return page(unit, standing, lateness, seat.name)
+
+
+def page(unit: Unit, standing: Standing, lateness: Lateness = ON_TIME, name: str = "") -> str:
     """A student's feedback as one self-contained HTML page."""
     if not standing.problem and standing.scores.keys() != unit.points.keys():
         raise CourseError(f"{unit.name} has changed since it was graded. Run `mlfin grade` first.")
-    parts = [] if standing.problem else [_part(item, standing) for item in unit.exercises]
-    return template("feedback/page.html").render(unit=unit, standing=standing, parts=parts)
+    most = sum(unit.points.values())
+    return template("feedback/page.html").render(
+        unit=unit,
+        standing=standing,
+        name=name or standing.student,
+        parts=parts(unit, standing),
+        most=most,
+        lateness=lateness,
+        penalty=lateness.penalty(standing.total, most),
+    )
+
+
+def parts(unit: Unit, standing: Standing) -> list[Part]:
+    """How each exercise went."""
+    return [] if standing.problem else [_part(item, standing) for item in unit.exercises]
 
 
 def _part(exercise: Exercise, standing: Standing) -> Part:

@@ -1,0 +1,70 @@
+"""What a collection did, and what the instructor should look into."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
+
+from course.collect.seats import Seat, counted, some, unmatched_lines
+from course.lms.model import Lms
+
+
+@dataclass
+class Collected:
+    unit: str
+    lms: Lms
+    strays: list[str]
+    zone: ZoneInfo | None
+    #: The download's students, by folder.
+    new: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=dict)
+    seats: list[Seat] = field(default_factory=list)
+    sheet_fits: bool = True
+
+    def lines(self) -> Iterator[str]:
+        ours = [seat for seat in self.seats if seat.folder in self.notes]
+        yield f"Read a {self.lms.name} download of {counted(len(ours), 'student')} for {self.unit}."
+        if self.strays:
+            yield f"Skipped    named after no student: {some(self.strays)}"
+        for seat in ours:
+            yield from (f"Note       {seat.label}: {note}" for note in self.notes[seat.folder])
+        missing = [
+            seat.label
+            for seat in self.seats
+            if seat.person and seat.person.current and not seat.folder and not seat.in_doubt
+        ]
+        yield from (f"Missing    {label}" for label in missing)
+        yield from unmatched_lines(self.seats)
+        yield from self._times(ours)
+        has_roster = any(seat.person for seat in self.seats)
+        if not self.sheet_fits:
+            yield (
+                "Warning    nobody in the download matches the sheet, so the sheet was not kept. "
+                "Check that it is this class's, and that it has the students' names."
+            )
+        elif not has_roster:
+            yield "Roster     none yet. Add --roster with the grade sheet to see who is missing."
+        counts = (
+            f"{len(self.new)} new, {len(self.replaced)} replaced, {len(self.unchanged)} unchanged"
+        )
+        yield f"{counts}{f', {len(missing)} missing' * has_roster}. Next, run `mlfin grade`."
+
+    def _times(self, ours: list[Seat]) -> Iterator[str]:
+        latest = {seat: seat.history.latest for seat in ours if seat.history}
+        untimed = [seat for seat, attempt in latest.items() if not attempt.time]
+        if late := [seat.label for seat in untimed if latest[seat].late]:
+            yield f"Late       by an unknown time: {some(late)}"
+        if untimed and self.lms.per_assignment:
+            yield (
+                f"No time    for {counted(len(untimed), 'submission')}, so no late penalty "
+                f"applies. {self.lms.name} keeps times and lasting ids in the assignment's "
+                "grading worksheet: collect again with it as --roster."
+            )
+        elif untimed:
+            yield (
+                "No time    is in this download, so no late penalty applies. "
+                "To apply one, give the time under `handed_in` in deadlines.toml."
+            )
+        if len(untimed) < len(latest) and not self.zone:
+            yield "Time zone  not set. Set it in deadlines.toml, with any due dates."

@@ -1,0 +1,1 @@
+"""Grades, alone or filled into the sheet of an LMS."""

@@ -1,0 +1,144 @@
+"""Fill grades into an LMS's own sheet, and leave the rest of it as it is."""
+
+import html
+import re
+from collections import defaultdict
+
+from course.collect.roster import Person
+from course.collect.seats import counted, some
+from course.export.marks import ClassMarks, Mark
+from course.feedback.pages import parts
+from course.folder import CourseError
+from course.lms.known import GradeSheet
+from course.lms.model import Column
+from course.lms.sheet import as_text, number
+from course.unit import Unit
+
+#: Starts each comment of ours, so that a later export replaces it and no other.
+_SIGN = "Notebook:"
+_NO_GRADE = {
+    "absent": "no submission was found.",
+    "excused": "you are excused from this unit.",
+    "unreadable": "your submission could not be read, and has no score yet.",
+    "unmatched": "not graded yet.",
+}
+
+
+class Filling:
+    """A sheet that is being filled in. `people` has the person on each student's row."""
+
+    def __init__(self, graded: GradeSheet, people: list[Person]) -> None:
+        self.lms, self.sheet = graded.lms, graded.sheet
+        self._columns = graded.lms.columns(graded.sheet)
+        self._rows = {row.line: list(row.cells) for row in graded.sheet.rows}
+        self._cells = {p: self._rows[row.line] for (row, _), p in zip(graded.students, people)}
+        self._comma = self._has_decimal_commas()
+
+    def fill(self, found: ClassMarks, column: Column, out_of: float | None) -> list[str]:
+        """Write one unit's grades, and say what the instructor should know."""
+        self._refuse_strangers(found)
+        own = found.marks[0].most
+        most = out_of or self._maximum(column) or own
+        told: dict[str, list[str]] = defaultdict(list)
+        filled = 0
+        for mark in found.marks:
+            label = mark.seat.label
+            if not mark.seat.person or not (cells := self._cells.get(mark.seat.person)):
+                if mark.standing:
+                    told["Left out   not matched to a row of the sheet"].append(label)
+                continue
+            old = cells[column.place].strip()
+            if old.upper() in ("EX", "N/A"):
+                if mark.status == "graded":
+                    told[f"Kept       {old} in place of a grade"].append(label)
+                continue
+            if mark.status == "graded":
+                grade = round(mark.points * most / own, 2)
+                if self.lms.capped and not 0 <= grade <= most:
+                    told[f"Limited    to the range that {self.lms.name} takes"].append(label)
+                    grade = min(max(grade, 0), most)
+                cells[column.place] = self._spelt(grade)
+                filled += 1
+                if (before := number(old)) not in (None, grade):
+                    told["Changed    in the sheet"].append(f"{label} {before:g} -> {grade:g}")
+            elif mark.status == "excused" and self.lms.excused:
+                cells[column.place] = self.lms.excused
+            else:
+                what = (
+                    "Kept       an earlier grade, though"
+                    if number(old) is not None
+                    else "Blank     "
+                )
+                todo = ", to be exempted in the LMS" if mark.status == "excused" else ""
+                told[f"{what} {mark.status}{todo}"].append(label)
+            if column.comments is not None:
+                # Moodle wraps an imported comment in tags.
+                said = re.sub(r"<[^>]*>", "", cells[column.comments]).strip()
+                if not said or said.startswith(_SIGN):
+                    cells[column.comments] = _comment(found.unit, mark)
+        scaled = f", scaled from {own:g} points to {most:g}" if most != own else f", out of {own:g}"
+        lines = [f"{heading}: {some(labels)}" for heading, labels in sorted(told.items())]
+        if not (out_of or column.most.strip()):
+            lines.append("Unscaled   the sheet gives no maximum. To scale, add --out-of.")
+        return [*lines, f'Filled {counted(filled, "grade")} into "{column.title}"{scaled}.']
+
+    def written(self) -> bytes:
+        """Ids, grades and comments go back into the LMS, so only the other cells are made text."""
+        kept = {self.sheet.column(title) for title in self.lms.id_titles}
+        kept |= {place for column in self._columns for place in (column.place, column.comments)}
+        if not self.lms.imports:
+            kept = set()
+        return self.sheet.written(
+            [
+                [cell if place in kept else as_text(cell) for place, cell in enumerate(cells)]
+                for cells in self._rows.values()
+            ]
+        )
+
+    def _refuse_strangers(self, found: ClassMarks) -> None:
+        work = [mark.seat for mark in found.marks if mark.standing]
+        if not any(seat.person in self._cells or seat.candidates for seat in work):
+            raise CourseError(
+                f"None of the graded work on {found.unit.name} matches a student in "
+                f"{self.sheet.name}. Is it this class's sheet, with the students' names in it?"
+            )
+
+    def _maximum(self, column: Column) -> float | None:
+        most = number(column.most)
+        if column.most.strip() and (most is None or most <= 0):
+            raise CourseError(
+                f'{self.sheet.name} gives "{column.most}" as the maximum of "{column.title}". '
+                "Say what it is with --out-of."
+            )
+        return most
+
+    def _has_decimal_commas(self) -> bool:
+        """Follow the sheet's own numbers. With none to go by, semicolons mean decimal commas."""
+        cells = [row.cells[column.place] for row in self.sheet.rows for column in self._columns]
+        for cell in [*(column.most for column in self._columns), *cells]:
+            if number(cell) is not None and (marks := re.findall(r"[.,]", cell)):
+                return marks[-1] == ","
+        return self.sheet.separator == ";"
+
+    def _spelt(self, grade: float) -> str:
+        text = f"{grade:.2f}".rstrip("0").rstrip(".")
+        return text.replace(".", ",") if self._comma else text
+
+
+def _comment(unit: Unit, mark: Mark) -> str:
+    """The feedback page in short. Both LMSs that take a comment read it as HTML."""
+    if not mark.standing or mark.status != "graded":
+        return f"{_SIGN} {_NO_GRADE[mark.status]}"
+    counts = [
+        p for p in parts(unit, mark.standing) if p.exercise.points.keys() <= mark.cells.keys()
+    ]
+    scope = "" if len(counts) == len(unit.exercises) else " autograded"
+    lines = [f"{_SIGN} {round(mark.points, 2):g} of {mark.most:g}{scope} points."]
+    if mark.penalty:
+        late = counted(mark.lateness.days, "day")
+        lines.append(f"That is after a penalty of {round(mark.penalty, 2):g} for {late} late.")
+    for part in counts:
+        if part.earned != part.most or part.comment:
+            said = " ".join([*part.losses, part.comment]).strip()
+            lines.append(f"{part.exercise.title}: {part.earned:g} of {part.most:g}. {said}".strip())
+    return "<br>".join(html.escape(" ".join(line.split()), quote=False) for line in lines)

@@ -1,0 +1,109 @@
+"""Grades as a table of our own, for one unit or the term, in CSV or xlsx."""
+
+import csv
+import io
+
+from course.collect.roster import Person
+from course.export.marks import ClassMarks, Mark
+from course.lms.sheet import as_text
+
+Table = list[list[str | float | None]]
+
+_WHO = ["student", "name", "other ids"]
+
+
+def unit_table(found: ClassMarks) -> Table:
+    """A row for each student. Only those who are graded have points."""
+    counted = found.marks[0].cells
+    exercises = [item for item in found.unit.exercises if item.points.keys() <= counted.keys()]
+    titles = ["status", "points", "out of", "before penalty", "penalty", "days late", "handed in"]
+    table: Table = [[*_WHO, *titles, "note", *(exercise.id for exercise in exercises)]]
+    has_roster = any(mark.seat.person for mark in found.marks)
+    for mark in found.marks:
+        time, late = mark.lateness.handed_in, mark.lateness.days
+        points = before = penalty = days = None
+        earned: list[float | None] = [None] * len(exercises)
+        if mark.status == "graded":
+            points, before, penalty = (
+                round(n, 2) for n in (mark.points, mark.earned, mark.penalty)
+            )
+            days, scores = late if time else None, mark.scores
+            earned = [round(sum(scores[cell] or 0 for cell in e.points), 2) for e in exercises]
+        when = f"{time:%Y-%m-%d %H:%M}" if time else ""
+        figures = [points, mark.most, before, penalty, days]
+        table.append([*_who(mark), mark.status, *figures, when, _note(mark, has_roster), *earned])
+    return table
+
+
+def term_table(units: list[ClassMarks]) -> Table:
+    """A column for each unit. Absent adds 0 to the total, and excused lowers its maximum."""
+    students: dict[Person | str, dict[str, Mark]] = {}
+    for found in units:
+        for mark in found.marks:
+            students.setdefault(mark.seat.person or mark.seat.folder, {})[found.unit.name] = mark
+    most = {found.unit.name: found.marks[0].most for found in units}
+    rows: Table = []
+    for marks in students.values():
+        cells = {name: _cell(marks.get(name)) for name in most}
+        points = sum(cell for cell in cells.values() if not isinstance(cell, str))
+        unsettled = {"unreadable", "unmatched"} & set(cells.values())
+        out_of = sum(most[name] for name, cell in cells.items() if cell != "excused")
+        total = "incomplete" if unsettled else round(points, 2)
+        rows.append([*_who(next(iter(marks.values()))), *cells.values(), total, out_of])
+    titles = [f"{name} (out of {points:g})" for name, points in most.items()]
+    return [[*_WHO, *titles, "total", "out of"], *sorted(rows, key=lambda row: str(row[0]))]
+
+
+def _who(mark: Mark) -> list[str]:
+    seat = mark.seat
+    others = dict.fromkeys([*(seat.person.handles if seat.person else ()), seat.folder])
+    return [seat.id, seat.name, " ".join(other for other in others if other not in ("", seat.id))]
+
+
+def _cell(mark: Mark | None) -> str | float:
+    if mark is None:
+        return "absent"
+    return round(mark.points, 2) if mark.status == "graded" else mark.status
+
+
+def _note(mark: Mark, has_roster: bool) -> str:
+    seat, notes = mark.seat, [mark.standing.problem] if mark.standing else []
+    if seat.candidates:
+        notes.append(f"may be {' or '.join(person.id for person in seat.candidates)}")
+    elif has_roster and not seat.person:
+        notes.append("not on the roster")
+    if seat.history and seat.history.latest.late and not mark.lateness.handed_in:
+        notes.append("late by an unknown time")
+    return "; ".join(filter(None, notes))
+
+
+def as_csv(table: Table) -> bytes:
+    """With a byte-order mark, without which Excel garbles accents."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [as_text(c) if isinstance(c, str) else "" if c is None else f"{c:g}" for c in row]
+        for row in table
+    )
+    return text.getvalue().encode("utf-8-sig")
+
+
+def as_xlsx(table: Table) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Grades", "C2"
+    for row, values in enumerate(table, 1):
+        for column, value in enumerate(values, 1):
+            if isinstance(value, str) and value:
+                # Typed as text, or openpyxl would store "=1+1" as a formula.
+                sheet.cell(row, column, ILLEGAL_CHARACTERS_RE.sub("?", value)).data_type = "s"
+            elif value != "":
+                sheet.cell(row, column, value)
+    for cells in sheet.columns:
+        longest = max(len(str(cell.value or "")) for cell in cells)
+        sheet.column_dimensions[cells[0].column_letter].width = min(longest + 2, 40)
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()

@@ -1,0 +1,1 @@
+"""What each LMS puts in a download, and what it takes back."""

@@ -1,0 +1,104 @@
+"""Blackboard Original: `Homework 1_aquill_attempt_2026-10-06-21-05-33_hw.ipynb`, and its sheet."""
+
+import os
+import re
+from datetime import datetime
+
+from course.folder import CourseError
+from course.lms.model import Column, Listed, Listing, Lms, Upload
+from course.lms.sheet import Sheet
+
+# The word "attempt" is translated on some sites.
+_PATH = re.compile(
+    r"(?P<head>[^/]+?_[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>[^/]+)|\.txt)"
+)
+_RECEIPT = re.compile(r"[^:\n]*: *(?P<name>.*?) *\((?P<key>[^()\n]+)\)\s*$", re.M)
+_GRADES = re.compile(r"(?P<title>.*?) *(?:\[[^:\]]*:(?P<most>[^\]]*)\])? *\|\d+")
+
+
+def uploads(listing: Listing) -> dict[str, Upload]:
+    files = {path: found for path in listing.paths if (found := _PATH.fullmatch(path))}
+    students = {}
+    for path, found in files.items():
+        receipt = None if found["file"] else _RECEIPT.match(listing.peek(path))
+        if receipt and found["head"].endswith(f"_{receipt['key']}"):
+            students[found["head"]] = receipt["key"], receipt["name"]
+    heads = {found["head"] for found in files.values()}
+    if unsure := heads - students.keys():
+        handles = {*listing.handles, *(key.casefold() for key, _ in students.values())}
+        start = _title_length(heads, handles)
+        students |= {head: (head[start:], "") for head in unsure}
+    return {
+        path: Upload(
+            *students[found["head"]],
+            found["file"] or "receipt.txt",
+            _time(path, found["time"]),
+            receipt=not found["file"],
+        )
+        for path, found in files.items()
+    }
+
+
+def _title_length(heads: set[str], handles: set[str]) -> int:
+    """Titles and usernames may both hold `_`: cut where most usernames come out as known ones."""
+    shared = os.path.commonprefix(list(heads))
+    cuts = [place + 1 for place, char in enumerate(shared) if char == "_"] or [0]
+    return max(cuts, key=lambda cut: (sum(h[cut:].casefold() in handles for h in heads), cut))
+
+
+def _time(path: str, text: str) -> datetime:
+    try:
+        return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")
+    except ValueError:
+        raise CourseError(f"The name {path} holds no real date. Download the work again.") from None
+
+
+def is_header(cells: list[str]) -> bool:
+    return "username" in cells and any(_GRADES.fullmatch(cell) for cell in cells)
+
+
+def listed(sheet: Sheet) -> list[Listed]:
+    titles = ("username", "first name", "last name", "student id")
+    return [
+        Listed(username, first, last, (username, number), username)
+        for username, first, last, number in zip(*map(sheet.values, titles))
+    ]
+
+
+def columns(sheet: Sheet) -> list[Column]:
+    found = {
+        place: parts
+        for place, title in enumerate(sheet.header)
+        if (parts := _GRADES.fullmatch(title.strip()))
+    }
+    # The comment columns belong to the grade column on their left.
+    comments = sheet.column("feedback to learner")
+    owner = max((place for place in found if place < (comments or 0)), default=None)
+    return [
+        Column(
+            place,
+            parts[0],
+            most=re.sub(r"[^\d.,]", "", parts["most"] or ""),
+            comments=comments if place == owner else None,
+            holds=_holds(parts["most"] or ""),
+        )
+        for place, parts in found.items()
+    ]
+
+
+def _holds(most: str) -> str:
+    if "up to" in most.lower():
+        return "a calculated total"
+    display = re.search(r"percentage|letter|text|complete", most, re.I)
+    return f"grades shown as “{most[display.start() :]}”" if display else ""
+
+
+LMS = Lms(
+    "Blackboard",
+    uploads,
+    is_header,
+    listed,
+    columns,
+    id_titles=("username",),
+    feedback_advice="`mlfin export --into` fills a sheet's Feedback to Learner column.",
+)

@@ -1,0 +1,73 @@
+"""Brightspace: `310442-88213 - Ada Quill - Oct 6, 2026 905 PM/hw.ipynb`, and exported grades.
+
+The download's user number is not on the sheet, so students are matched by name.
+"""
+
+import re
+
+from course.folder import CourseError
+from course.lms.model import Column, Listed, Listing, Lms, Upload
+from course.lms.sheet import Sheet
+from course.lms.times import spelt_time
+
+_PATH = re.compile(
+    r"(?P<start>(?P<key>\d+)-\d+ - (?P<name>[^/]+?) - "
+    r"(?P<time>(?:(?! - )[^/])*?\d{4}[^/]*?))(?:/| - )(?P<file>.+)"
+)
+_END, _NUMBER = "end of line indicator", ("orgdefinedid", "org defined id")
+_GRADES = re.compile(r"(?P<title>.+ Points Grade)(?: *<(?P<details>.*)>)?", re.I)
+
+
+def uploads(listing: Listing) -> dict[str, Upload]:
+    files = {}
+    for path in listing.paths:
+        if found := _PATH.fullmatch(path):
+            if not (time := spelt_time(found["time"])):
+                raise CourseError(
+                    f"The date in “{found['start']}” cannot be read, so the latest attempt is "
+                    "unknown. Set your Brightspace language to English and download again."
+                )
+            files[path] = Upload(found["key"], found["name"], found["file"], time)
+    return files
+
+
+def is_header(cells: list[str]) -> bool:
+    return _END in cells and bool({*_NUMBER, "username"} & set(cells))
+
+
+def listed(sheet: Sheet) -> list[Listed]:
+    titles = (_END, "first name", "last name", "username", "email")
+    rows = []
+    for number, end, first, last, *marked in zip(
+        sheet.values(*_NUMBER), *map(sheet.values, titles)
+    ):
+        username, email, number = (handle.removeprefix("#") for handle in [*marked, number])
+        # A total or a remark under the table has neither the closing # nor a name.
+        lasting = (username or number) if end or first or last else ""
+        rows.append(Listed(lasting, first, last, (username, number, email)))
+    return rows
+
+
+def columns(sheet: Sheet) -> list[Column]:
+    found = []
+    for place, title in enumerate(sheet.header):
+        if parts := _GRADES.fullmatch(title.strip()):
+            most = re.search(r"MaxPoints: *([\d.,]+)", parts["details"] or "", re.I)
+            found.append(Column(place, parts["title"], most[1] if most else ""))
+    return found
+
+
+def feedback_name(path: str) -> str:
+    return f"{found['start']}/feedback.html" if (found := _PATH.fullmatch(path)) else ""
+
+
+LMS = Lms(
+    "Brightspace",
+    uploads,
+    is_header,
+    listed,
+    columns,
+    id_titles=(*_NUMBER, "username"),
+    feedback_name=feedback_name,
+    feedback_advice="On the assignment's submissions page, choose Add Feedback Files.",
+)

@@ -1,0 +1,74 @@
+from datetime import datetime
+
+import pytest
+
+from course.folder import CourseError
+from course.lms import blackboard, brightspace, canvas, moodle
+from course.lms.model import Listing, Upload
+from course.lms.times import spelt_time
+
+EVENING = datetime(2026, 10, 6, 21, 5)
+
+
+def uploads(module, *paths, receipt="", handles=()):
+    return list(module.uploads(Listing(list(paths), lambda _: receipt, handles, "02_x")).values())
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("synone_401_991_hw_01_2_x.ipynb", Upload("401", "synone", "hw_01_2_x.ipynb", order=991)),
+        ("núñez_x_LATE_402_992_a (2).zip", Upload("402", "núñez_x", "a (2).zip", None, 992, True)),
+        ("LATE_anon_b3Rt9_993_hw.ipynb", Upload("anon_b3Rt9", "", "hw.ipynb", None, 993, True)),
+        ("synone_404_text.html", Upload("404", "synone", "text.html")),
+    ],
+)
+def test_canvas(path, expected):
+    assert uploads(canvas, path) == [expected]
+
+
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+def test_moodle_in_its_three_forms(joint):
+    start = f"Synthetic One_880231_assignsubmission_file{joint}"
+    assert uploads(moodle, f"{start}hw.ipynb") == [Upload("880231", "Synthetic One", "hw.ipynb")]
+    assert moodle.feedback_name(f"{start}hw.ipynb") == f"{start}feedback.html"
+
+
+@pytest.mark.parametrize("joint", ["/", " - "])
+def test_brightspace_in_folders_or_flat(joint):
+    start = "310442-88213 - Synthetic One-Two - Oct 6, 2026 905 PM"
+    path = f"{start}{joint}hw - 2026.ipynb"
+    expected = Upload("310442", "Synthetic One-Two", "hw - 2026.ipynb", EVENING)
+    assert uploads(brightspace, path) == [expected]
+    assert brightspace.feedback_name(path) == f"{start}/feedback.html"
+
+
+def test_a_brightspace_date_in_another_language_is_refused():
+    with pytest.raises(CourseError, match="English"):
+        uploads(brightspace, "310442-88213 - Synthetic One - 6 ott 2026 2105/hw.ipynb")
+
+
+def test_blackboard_with_underscores_in_title_and_username():
+    stem = "Home_work 1_syn_one_attempt_2026-10-06-21-05-00"
+    receipt = "Naam: Synthetic (Syn) One (syn_one)\r\nOpdracht: Home_work 1 (a)\r\n"
+    notebook, _ = uploads(blackboard, f"{stem}_my_hw.ipynb", f"{stem}.txt", receipt=receipt)
+    assert notebook == Upload("syn_one", "Synthetic (Syn) One", "my_hw.ipynb", EVENING)
+    (no_receipt,) = uploads(blackboard, f"{stem}_hw.ipynb", handles={"syn_one"})
+    assert no_receipt.key == "syn_one"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Oct 6, 2026 105 PM", datetime(2026, 10, 6, 13, 5)),
+        ("Oct 6, 2026 120 AM", datetime(2026, 10, 6, 1, 20)),
+        ("Oct 6, 2026 1205 AM", datetime(2026, 10, 6, 0, 5)),
+        ("Sept. 6, 2026 1205 p.m.", datetime(2026, 9, 6, 12, 5)),
+        ("Tuesday, 6 October 2026, 9:05\u202fPM", EVENING),
+        ("Tuesday, October 6, 2026, 21:05", EVENING),
+        ("06/10/2026 21:05", None),
+        ("Feb 30, 2026 105 PM", None),
+    ],
+)
+def test_spelt_times(text, expected):
+    assert spelt_time(text) == expected
