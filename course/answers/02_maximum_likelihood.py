@@ -97,6 +97,12 @@ def log_likelihood(outcomes, theta):
     return np.sum(special.xlogy(outcomes, theta) + (1 - outcomes) * np.log(1 - theta))
 
 
+@wrong("finite stand-in")
+def log_likelihood(outcomes, theta):
+    theta = np.clip(theta, 1e-12, 1 - 1e-12)
+    return np.log(np.where(outcomes, theta, 1 - theta)).sum()
+
+
 @right
 def grid_mle(log_lik, grid):
     return max(grid, key=log_lik)
@@ -131,6 +137,11 @@ def grid_mle(log_lik, grid):
     return best
 
 
+@wrong("one value at a time")
+def grid_mle(log_lik, grid):
+    return grid[np.argmax(log_lik(grid))]
+
+
 @right
 def optimiser_mle(log_lik, low, high):
     start = [(low + high) / 2]
@@ -143,6 +154,11 @@ def optimiser_mle(log_lik, low, high):
         left, right = (2 * low + high) / 3, (low + 2 * high) / 3
         low, high = (left, high) if log_lik(left) < log_lik(right) else (low, right)
     return low
+
+
+@right
+def optimiser_mle(log_lik, low, high):
+    return optimize.minimize(lambda t: -log_lik(t), (low + high) / 2, bounds=[(low, high)]).x[0]
 
 
 @wrong("SciPy minimises")
@@ -227,6 +243,13 @@ def grouping_gain(groups, outcomes):
 def grouping_gain(groups, outcomes):
     rates = pd.Series(outcomes).groupby(groups).transform("mean").to_numpy()
     return np.sum(outcomes * np.log(rates) + (1 - outcomes) * np.log(1 - rates)) - peak(outcomes)
+
+
+@wrong("Only the last group")
+def grouping_gain(groups, outcomes):
+    for label in np.unique(groups):
+        apart = peak(outcomes[groups == label])
+    return apart - peak(outcomes)
 
 
 @right
@@ -331,3 +354,8 @@ def beds_needed(cases, share, stay):
 @wrong("first days are lost")
 def beds_needed(cases, share, stay):
     return [share * cases[t - stay + 1 : t + 1].sum() for t in range(len(cases))]
+
+
+@wrong("not yet full")
+def beds_needed(cases, share, stay):
+    return share * pd.Series(cases).rolling(stay).sum()

@@ -50,6 +50,11 @@ def share_correct(actual, predicted):
     return metrics.accuracy_score(actual, predicted)
 
 
+@wrong("is rounded")
+def share_correct(actual, predicted):
+    return round(np.mean(actual == predicted), 2)
+
+
 @right
 def baseline_accuracy(held_out, training):
     return list(held_out).count(Counter(training).most_common(1)[0][0]) / len(held_out)
@@ -73,6 +78,11 @@ def baseline_accuracy(held_out, training):
 @wrong("not its position")
 def baseline_accuracy(held_out, training):
     return np.mean(held_out == np.unique(training, return_counts=True)[1].argmax())
+
+
+@wrong("not the commonest")
+def baseline_accuracy(held_out, training):
+    return np.mean(held_out == max(training))
 
 
 @right
@@ -161,6 +171,12 @@ def precision_and_recall(actual, predicted, positive):
     return hits / max(flagged, 1), hits / real
 
 
+@wrong("That is one number")
+def precision_and_recall(actual, predicted, positive):
+    hits, flagged, real = tallies(actual, predicted, positive)
+    return (hits / flagged, hits / real) if hits else 0
+
+
 @right
 def precision_elsewhere(matrix, base_rate):
     flagged = matrix[:, 1] / matrix.sum(axis=1) * [1 - base_rate, base_rate]
@@ -194,6 +210,12 @@ def precision_elsewhere(matrix, base_rate):
 @wrong("read by columns")
 def precision_elsewhere(matrix, base_rate):
     flagged = matrix[1] / matrix.sum(axis=0) * [1 - base_rate, base_rate]
+    return flagged[1] / flagged.sum()
+
+
+@wrong("each row into shares")
+def precision_elsewhere(matrix, base_rate):
+    flagged = matrix[:, 1] * [1 - base_rate, base_rate]
     return flagged[1] / flagged.sum()
 
 
@@ -266,6 +288,14 @@ def per_class_scores(matrix):
 def per_class_scores(matrix):
     hits = np.diag(matrix)
     return np.nan_to_num(hits / matrix.sum(axis=0)), hits / matrix.sum(axis=1)
+
+
+@wrong("array of integers")
+def per_class_scores(matrix):
+    scores = np.zeros_like(matrix[:2])
+    for axis in (0, 1):
+        scores[axis] = np.diag(matrix) / matrix.sum(axis=axis).clip(1)
+    return scores
 
 
 def harmonic(p, r):
@@ -355,5 +385,12 @@ def choose_screen(candidates, min_precision):
 @wrong("Prefer the one with the higher precision")
 def choose_screen(candidates, min_precision):
     table = scored(candidates)
+    allowed = table.loc[table["precision"] >= min_precision, "recall"]
+    return allowed.idxmax() if len(allowed) else None
+
+
+@wrong("went to the last screen")
+def choose_screen(candidates, min_precision):
+    table = scored(candidates)[::-1]
     allowed = table.loc[table["precision"] >= min_precision, "recall"]
     return allowed.idxmax() if len(allowed) else None

@@ -42,6 +42,11 @@ def rest_targets(labels):
     return dict(pd.get_dummies(labels).items())
 
 
+@wrong("but unlabelled")
+def rest_targets(labels):
+    return [labels == k for k in np.unique(labels)]
+
+
 @right
 def one_vs_rest_scores(make_model, X, labels, X_new):
     kinds = sorted(set(labels))
@@ -113,6 +118,12 @@ def one_vs_rest_scores(make_model, X, labels, X_new):
     return OneVsRestClassifier(make_model()).fit(X, labels).predict_proba(X_new)
 
 
+@wrong("scores of the training rows")
+def one_vs_rest_scores(make_model, X, labels, X_new):
+    fitted = members(make_model, X, labels, np.unique(labels))
+    return np.column_stack([one.predict_proba(X)[:, 1] for one in fitted])
+
+
 @right
 def random_yes(scores, classes, rng):
     return classes[(rng.random(scores.shape) + (scores >= 0.5)).argmax(axis=1)]
@@ -158,6 +169,11 @@ def random_yes(scores, classes, rng):
     return classes[(np.random.default_rng(3).random(scores.shape) + (scores >= 0.5)).argmax(axis=1)]
 
 
+@wrong("same seed gave other labels")
+def random_yes(scores, classes, rng):
+    return classes[(np.random.default_rng().random(scores.shape) + (scores >= 0.5)).argmax(axis=1)]
+
+
 @right
 def top_two(scores, classes):
     best = scores.argmax(axis=1)
@@ -189,6 +205,11 @@ def top_two(scores, classes):
 @wrong("label from `classes`")
 def top_two(scores, classes):
     return np.argsort(-scores).T[:2] + 1
+
+
+@wrong("one pair per row")
+def top_two(scores, classes):
+    return classes[np.argsort(-scores)[:, :2]]
 
 
 @right
@@ -229,6 +250,13 @@ def expected_random_accuracy(actual, scores, classes):
     return np.mean(pool[actual[:, None] == classes] / pool.sum(axis=1).clip(1))
 
 
+@wrong("exactly 0.5")
+def expected_random_accuracy(actual, scores, classes):
+    pool = scores > 0.5
+    pool[~pool.any(axis=1)] = True
+    return np.mean(pool[actual[:, None] == classes] / pool.sum(axis=1))
+
+
 @right
 def expected_balances(scores, balances):
     return sum(owed * row / sum(row) for row, owed in zip(scores, balances))
@@ -258,6 +286,11 @@ def expected_balances(scores, balances):
 @wrong("columns were rescaled")
 def expected_balances(scores, balances):
     return balances @ (scores / scores.sum(axis=0))
+
+
+@wrong("one total per class")
+def expected_balances(scores, balances):
+    return balances[:, None] * scores / scores.sum(axis=1, keepdims=True)
 
 
 @right
@@ -311,6 +344,13 @@ def multiclass_log_loss(actual, probabilities, classes):
     return -sum(parts) / len(actual)
 
 
+@right
+def multiclass_log_loss(actual, probabilities, classes):
+    column = {label: k for k, label in enumerate(classes)}
+    log_loss = -np.log([row[column[label]] for label, row in zip(actual, probabilities)])
+    return log_loss.mean()
+
+
 @wrong("sign is reversed")
 def multiclass_log_loss(actual, probabilities, classes):
     return np.log(happened(actual, probabilities, classes)).mean()
@@ -362,3 +402,8 @@ def cheapest_actions(probabilities, cost_table, actions):
 @wrong("column numbers")
 def cheapest_actions(probabilities, cost_table, actions):
     return (probabilities @ cost_table).argmin(axis=1)
+
+
+@wrong("one choice per action")
+def cheapest_actions(probabilities, cost_table, actions):
+    return actions[(probabilities @ cost_table).argmin(axis=0)]
