@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from helpers import compare, names
 
@@ -155,7 +156,7 @@ def progress(unit: str) -> None:
 def _letter(choice: Any) -> str:
     letter = choice.strip(" ().").lower() if isinstance(choice, str) else None
     if letter in ("?", ""):
-        raise NotImplementedError("Put one letter in place of the question mark.")
+        raise NotImplementedError("Put one letter between the quotes.")
     if letter not in OPTIONS:
         raise Mistake('Give one letter from a to d, in quotes: for example "a".')
     return str(letter)
@@ -164,8 +165,12 @@ def _letter(choice: Any) -> str:
 def _symptom(got: Any, expected: Any) -> str:
     if got is None:
         return "Your function returned nothing: end it with `return` (printing is not returning)."
-    if isinstance(expected, Mapping | tuple):
-        return ""
+    if isinstance(expected, Mapping):
+        fits = isinstance(got, Mapping | pd.Series) and set(got.keys()) == set(expected)
+        return "" if fits else "The result should be a dict, with the keys that the task names."
+    if isinstance(expected, tuple):
+        fits = (isinstance(got, list | tuple) or compare.shape(got)) and len(got) == len(expected)
+        return "" if fits else "The result does not have the parts that the task asks for."
     if compare.shape(got) is None:
         return "The result is not the kind of value that the task asks for."
     if compare.shape(got) != compare.shape(expected):
@@ -202,6 +207,8 @@ def _verdict(title: str, error: Exception) -> str:
     if own:
         frame = traceback.StackSummary.extract(iter(own[-1:]))[0]
         return f"{verdict}\n  In {frame.name}, line {frame.lineno}:  {frame.line}"
+    if isinstance(error, NameError) and title.startswith("Question"):
+        return f'{verdict}\n  Put your letter in quotes, such as "a", and run its cell first.'
     if isinstance(error, NameError):
         return f"{verdict}\n  Run the set-up cell and your answer's cell first, and keep its name."
     return f"{verdict}\n  Compare your function's arguments, and what it returns, with the task."

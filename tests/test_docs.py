@@ -109,7 +109,8 @@ def test_the_stated_limits_are_the_real_ones():
         f"| 1, {limits.THREADS}, {limits.OPEN_FILES} |",
         f"{limits.SCRATCH_FILE >> 20} MB a file, {limits.SCRATCH_TOTAL >> 20} MB",
         f"{limits.OUTPUT_TEXT:,} characters and {limits.OUTPUT_PICTURES} pictures",
-        f"{limits.SUBMITTED_BYTES >> 20} MB, {limits.SUBMITTED_FILES:,} files, {limits.CELLS:,} cells",
+        f"{limits.SUBMITTED_BYTES >> 20} MB, {limits.SUBMITTED_FILES:,} files",
+        f"{limits.CELLS:,} cells",
     ):
         assert words in page
 

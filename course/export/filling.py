@@ -6,12 +6,12 @@ from collections import defaultdict
 
 from course.collect.roster import Person
 from course.collect.seats import counted, some
-from course.export.marks import ClassMarks, Mark
 from course.feedback.pages import parts
 from course.folder import CourseError
 from course.lms.known import GradeSheet
 from course.lms.model import Column
 from course.lms.sheet import as_text, number
+from course.marks import ClassMarks, Mark
 from course.unit import Unit
 
 #: Starts each comment of ours, so that a later export replaces it and no other.

@@ -12,9 +12,9 @@ from course.deadlines import read_settings
 from course.export import tables
 from course.export.columns import choose_column
 from course.export.filling import Filling
-from course.export.marks import ClassMarks, class_marks
 from course.folder import Course, CourseError, read_record, write_whole
 from course.lms.known import GradeSheet, read_grade_sheet
+from course.marks import ClassMarks, class_marks
 from course.release.master import load_unit
 from course.standings import standings
 

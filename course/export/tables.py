@@ -4,8 +4,8 @@ import csv
 import io
 
 from course.collect.roster import Person
-from course.export.marks import ClassMarks, Mark
 from course.lms.sheet import as_text
+from course.marks import ClassMarks, Mark
 
 Table = list[list[str | float | None]]
 

@@ -10,10 +10,10 @@ from course import gradebook
 from course.collect.roster import Roster
 from course.collect.seats import counted
 from course.deadlines import ON_TIME, Lateness, read_settings
-from course.export.marks import ClassMarks, class_marks, one_lateness
 from course.feedback.packs import write_pack
 from course.folder import Course, CourseError, write_whole
 from course.html import template
+from course.marks import ClassMarks, class_marks, one_lateness
 from course.release.master import load_unit
 from course.standings import Standing, standings
 from course.unit import Exercise, Unit

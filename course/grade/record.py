@@ -64,8 +64,8 @@ class Recorder:
         removal = (
             OUTCOMES.delete().filter_by(**key).returning(OUTCOMES.c.answers, OUTCOMES.c.points)
         )
-        previous: dict[str, str]
-        previous, before = db.execute(removal).first() or ({}, None)
+        last = db.execute(removal).first()
+        previous, before = (last.answers, last.points) if last else ({}, None)
         submitted = self._submitted(student)
         grades = self._entries(api.Grade, self.grade_cells, submitted)
         comments = self._entries(api.Comment, self.solution_cells, submitted)

@@ -63,6 +63,15 @@ def test_a_failure_goes_to_stderr_in_a_few_lines(capsys, answer, words):
     assert (out, len(err.splitlines()) <= 3) == ("", True)
 
 
+@pytest.mark.parametrize(
+    ("got", "expected", "words"),
+    [(1, (1, 2), "parts"), ([1], {"a": 1}, "keys"), ([1], [1, 2], "shape")],
+)
+def test_a_result_of_the_wrong_form_is_told_so(got, expected, words):
+    with pytest.raises(check.Mistake, match=words):
+        check.equal(got, expected)
+
+
 def test_a_hidden_failure_has_a_sentence_and_no_value():
     with pytest.raises(check.Mistake) as caught, check.expecting("It must add up."):
         check.equal(123, 456)
