@@ -95,7 +95,7 @@ def test_the_plots_of_3000_students_show_their_figures(unit):
         scores = {test: ok * unit.points[test] for test, ok in one.items()} | {WRITTEN: None}
         diagnoses = {test: "" if ok else "Wrong." for test, ok in one.items()}
         everyone.append(Standing(f"s{number}", "", None, scores, diagnoses, answers, {}))
-    analysis, totals = analyse(unit, everyone, []), points.sum(axis=1)
+    analysis, totals = analyse(unit, everyone, 0), points.sum(axis=1)
 
     bars = charts.scores(analysis).axes[0].patches
     assert [bar.get_center()[0] for bar in bars] == list(range(22))
@@ -124,6 +124,10 @@ def test_real_mistakes_are_counted_by_student_and_apart_from_blanks(course, unit
     mistakes = words(page, '[id$="u02-log-likelihood"] li')
     assert mistakes[0].startswith("2 students: Your function returned nothing")
     assert not any("Not attempted" in mistake for mistake in mistakes)
+    assert not page.select(".left-out")
+
+    (course.submitted("s0", unit.name) / "work.ipynb").write_bytes(filled(unit, {}))
+    assert "1 submission not graded since" in words(report(course), ".left-out")[0]
 
 
 def test_a_written_answer_counts_only_once_all_are_marked(course, unit):
@@ -163,7 +167,7 @@ def test_unreadable_and_ungraded_work_is_named_and_never_a_zero(course, unit):
     course.submitted("later", unit.name).mkdir(parents=True)
     page = report(course)
     assert words(page, ".scores") == ["The one score is 21 out of 24."]
-    assert "1 submission not graded yet" in words(page, ".left-out")[0]
+    assert "1 submission not graded since" in words(page, ".left-out")[0]
 
 
 def test_the_term_is_one_self_contained_page_with_the_latest_unit_first(course, unit, run):

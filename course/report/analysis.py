@@ -56,8 +56,8 @@ class Analysis:
         return sorted(lossy, key=lambda item: -(item.difficulty or 0))[:_TO_GO_OVER]
 
 
-def analyse(unit: Unit, standings: list[Standing], handed_in: list[str]) -> Analysis:
-    """Sum up a unit's standings. `handed_in` names everyone who has work in `submitted/`."""
+def analyse(unit: Unit, standings: list[Standing], ungraded: int) -> Analysis:
+    """Sum up a unit's standings. `ungraded` counts the submissions that await `mlfin grade`."""
     graded = [standing for standing in standings if not standing.problem]
     cells = unit.points.keys()
     if any(standing.scores.keys() != cells for standing in graded):
@@ -71,7 +71,7 @@ def analyse(unit: Unit, standings: list[Standing], handed_in: list[str]) -> Anal
         most=sum(sum(exercise.points.values()) for exercise in marked),
         items=[_item(exercise, graded, totals) for exercise in unit.exercises] if graded else [],
         unreadable=[standing for standing in standings if standing.problem],
-        ungraded=len(set(handed_in) - {standing.student for standing in standings}),
+        ungraded=ungraded,
     )
 
 

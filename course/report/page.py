@@ -4,6 +4,7 @@ from pathlib import Path
 
 from course import gradebook
 from course.folder import Course, CourseError, write_whole
+from course.grade.batch import ungraded
 from course.html import template
 from course.release.master import load_unit
 from course.report import charts
@@ -15,11 +16,11 @@ def write_report(course: Course, wanted: str | None = None) -> Path:
     """Report on one unit, or on every graded unit with the latest first."""
     names = course.unit_names(wanted)
     with course.locked(), gradebook.opened(course) as book:
-        analyses = [
-            analyse(load_unit(course.source(name)), graded, course.students(name))
-            for name in reversed(names)
-            if (graded := standings(book, name))
-        ]
+        analyses = []
+        for name in reversed(names):
+            if graded := standings(book, name):
+                unit = load_unit(course.source(name))
+                analyses.append(analyse(unit, graded, len(ungraded(course, book, unit))))
         if not analyses:
             what = f"Nothing in {names[0]}" if wanted else "Nothing"
             raise CourseError(f"{what} has been graded yet. Run `mlfin grade` first.")
