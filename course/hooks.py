@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbgrader.converters import NbGraderException
 from traitlets import Bool, default
 from traitlets.config import Config
 
 from course import gradebook
-from course.feedback.pages import page
+from course.feedback.pages import page_for
 from course.folder import Course, CourseError
 from course.grade import batch
 from course.grade.pool import Grader
@@ -37,6 +38,9 @@ def configure(config: Config, root: Path) -> None:
     config.Autograde.exporter_class = Grade
     config.GenerateFeedback.preprocessors = []
     config.GenerateFeedback.exporter_class = Feedback
+    # nbgrader skips any folder that it finds, even one that `mlfin` made from an earlier attempt.
+    config.Autograde.force = config.GenerateFeedback.force = True
+    config.HTMLExporter.filters = {"markdown2html": _markdown}
 
 
 class _Step(NotebookExporter):
@@ -101,7 +105,7 @@ class Feedback(_Step):
         with gradebook.opened(self.course) as book:
             if not (found := standings(book, unit.name, student)):
                 raise CourseError(f"{student} has not been graded. Run `nbgrader autograde` first.")
-        return page(unit, found[0])
+        return page_for(self.course, unit, found[0])
 
 
 @contextmanager
@@ -110,6 +114,12 @@ def _explained() -> Iterator[None]:
         yield
     except CourseError as error:
         raise NbGraderException(str(error)) from None
+
+
+def _markdown(source: str) -> str:
+    """Formgrader's Markdown, but a student's `javascript:` link leads nowhere."""
+    renderer = IPythonRenderer(escape=False, allow_harmful_protocols=False)
+    return MarkdownWithMath(renderer=renderer).render(source)
 
 
 def _expect_one_notebook(notebooks: list[str], **_: Any) -> None:
