@@ -1,0 +1,74 @@
+import shutil
+
+from playwright.sync_api import expect
+
+from course import gradebook
+from course.grade import batch
+from course.standings import standings
+
+HEAD = "def binomial_probability(s, n, theta):\n    return "
+WRONG = HEAD + "theta**s * (1 - theta) ** (n - s)"
+RIGHT = HEAD + "math.comb(n, s) * theta**s * (1 - theta) ** (n - s)"
+
+
+def test_from_the_zip_to_a_grade(course, unit, grader, jupyterlab, page, tmp_path):
+    shutil.unpack_archive(course.students_zip, tmp_path / "Downloads")
+    folder = tmp_path / "Downloads" / "mlfin-students"
+    notebook = folder / f"{unit.name}.ipynb"
+    order = [cell["id"] for cell in unit.released["cells"]]
+
+    def cell(cell_id):
+        return page.locator(".jp-Notebook .jp-Cell").nth(order.index(cell_id))
+
+    def choose(menu, item):
+        page.get_by_role("menuitem", name=menu, exact=True).click()
+        page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+    def answer(source):
+        cell("u02-binomial").locator(".cm-content").click()
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(source)
+        page.keyboard.press("Shift+Enter")
+        cell("u02-binomial-test").locator(".jp-InputPrompt").click()
+        page.keyboard.press("Control+Enter")
+
+    jupyterlab(folder)
+    page.locator(".jp-DirListing-item", has_text=notebook.name).dblclick()
+    expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
+    choose("Run", "Run All Cells")
+    progress = cell(order[-1]).locator(".jp-OutputArea")
+    expect(progress).to_contain_text("To hand in")
+    verdict = cell("u02-binomial-test").locator(".jp-OutputArea")
+    expect(verdict).to_contain_text("○ Exercise 1: not attempted")
+
+    answer(WRONG)
+    expect(verdict).to_contain_text("✗ Exercise 1: not yet. That is one particular sequence.")
+    task = cell(order[order.index("u02-binomial") - 1])
+    hint = task.locator("details p", has_text="Add them up.")
+    expect(hint).to_be_hidden()
+    task.locator("summary", has_text="Hint 2").click()
+    expect(hint).to_be_visible()
+    answer(RIGHT)
+    expect(verdict).to_contain_text("✓ Exercise 1: passed.")
+
+    figure = page.locator(".jp-CodeCell", has_text="Clients seen")
+    before = figure.locator(".jp-RenderedImage img").get_attribute("src")
+    figure.get_by_role("slider").press("ArrowRight")
+    expect(figure.locator(".widget-readout")).to_have_text("50")
+    expect(figure.locator(".jp-RenderedImage img")).not_to_have_attribute("src", before)
+
+    def saves_the_answer(reply):
+        is_save = reply.request.method == "PUT" and notebook.name in reply.url
+        return is_save and b"math.comb(n, s) * theta" in notebook.read_bytes()
+
+    with page.expect_response(saves_the_answer) as saved:
+        choose("File", "Save Notebook")
+    assert saved.value.ok
+
+    course.submitted("synthetic-1", unit.name).mkdir(parents=True)
+    shutil.copy(notebook, course.submitted("synthetic-1", unit.name))
+    summary = batch.grade(course, grader, [(unit, ["synthetic-1"])])
+    assert summary.graded[0].notes == []
+    with gradebook.opened(course) as book:
+        [standing] = standings(book, unit.name)
+    assert standing.scores == dict.fromkeys(unit.points, 0) | {"u02-binomial-test": 1}
