@@ -97,6 +97,11 @@ def neighbour_average(x, y, x_new, k):
     return KNeighborsRegressor(k).fit(x[:, None], y).predict([[x_new]])[0]
 
 
+@wrong("not the nearest. Order")
+def neighbour_average(x, y, x_new, k):
+    return y[np.argsort(np.sort(abs(x - x_new)))[:k]].mean()
+
+
 @right
 def one_hot_rows(values, categories):
     return [[1 if value == category else 0 for category in categories] for value in values]
@@ -168,12 +173,18 @@ def bag_of_words(texts, vocabulary):
     return [[re.findall(r"\w+", text).count(word) for word in vocabulary] for text in texts]
 
 
-@wrong("comma after it")
+@wrong("comma or a full stop")
 def bag_of_words(texts, vocabulary):
     return [[text.lower().split().count(word) for word in vocabulary] for text in texts]
 
 
-@wrong("full stops")
+@wrong("comma after it")
+def bag_of_words(texts, vocabulary):
+    bags = [text.lower().replace(".", "").split() for text in texts]
+    return [[bag.count(word) for word in vocabulary] for bag in bags]
+
+
+@wrong("full stop after it")
 def bag_of_words(texts, vocabulary):
     bags = [text.lower().replace(",", "").split() for text in texts]
     return [[bag.count(word) for word in vocabulary] for bag in bags]
@@ -187,6 +198,11 @@ def bag_of_words(texts, vocabulary):
 @right
 def assign_clusters(points, centres, scales):
     return np.linalg.norm((points[:, None] - centres) / scales, axis=2).argmin(axis=1)
+
+
+@right
+def assign_clusters(points, centres, scales):
+    return cdist(points / scales, centres / scales).argmin(axis=1)
 
 
 @right
@@ -215,6 +231,11 @@ def assign_clusters(points, centres, scales):
 @wrong("not absolute ones")
 def assign_clusters(points, centres, scales):
     return abs((points[:, None] - centres) / scales).sum(axis=2).argmin(axis=1)
+
+
+@wrong("then square it")
+def assign_clusters(points, centres, scales):
+    return ((points[:, None] - centres) ** 2 / scales).sum(axis=2).argmin(axis=1)
 
 
 @right
@@ -262,6 +283,14 @@ def move_centres(points, labels, centres):
     return moved
 
 
+@wrong("last centre has not moved")
+def move_centres(points, labels, centres):
+    for k in range(labels.max()):
+        if k in labels:
+            centres[k] = points[labels == k].mean(axis=0)
+    return centres
+
+
 @right
 def bump_density(sample, grid, h):
     area = len(sample) * h * math.sqrt(2 * math.pi)
@@ -298,6 +327,11 @@ def bump_density(sample, grid, h):
     return np.exp(KernelDensity(bandwidth=h).fit(sample[:, None]).score_samples(grid[:, None]))
 
 
+@wrong("not of grid values")
+def bump_density(sample, grid, h):
+    return sum(stats.norm.pdf(grid, value, h) for value in sample) / len(grid)
+
+
 @right
 def variance_kept(points, direction):
     covariance = np.cov(points.T)
@@ -329,6 +363,11 @@ def variance_kept(points, direction):
 @wrong("Weights that add up to 1")
 def variance_kept(points, direction):
     return np.var(points @ direction / direction.sum()) / points.var(axis=0).sum()
+
+
+@wrong("Treat them alike")
+def variance_kept(points, direction):
+    return np.var(points @ direction / np.linalg.norm(direction)) / pd.DataFrame(points).var().sum()
 
 
 def agent(reward, offers, rounds, explores, explore, worth=np.mean):
@@ -394,3 +433,14 @@ def play_bandit(reward, offers, rounds, epsilon, rng):
         chosen.append(turn if turn < offers else offer)
         latest[chosen[-1]] = reward(chosen[-1])
     return chosen
+
+
+@wrong("too many rounds")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return agent(
+        reward,
+        offers,
+        offers + rounds,
+        lambda: rng.random() < epsilon,
+        lambda _: rng.integers(offers),
+    )

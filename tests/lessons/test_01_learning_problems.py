@@ -43,6 +43,10 @@ def test_a_middling_trial_sells_most(lesson):
     assert max(sales[0], sales[-1]) + 20 < max(sales) < 200
 
 
+def test_even_the_shortest_trial_beats_choosing_blindly(lesson):
+    assert lesson["sales"][0] > 1000 * lesson["take_up"].mean()
+
+
 def test_each_model_wins_in_its_own_world(lesson):
     straight, wavy = lesson["errors"]["straight"], lesson["errors"]["wavy"]
     assert straight["line"] < straight["neighbours"]
