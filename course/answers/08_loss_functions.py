@@ -51,6 +51,11 @@ def error_sizes(y, forecast):
     return metrics.root_mean_squared_error(y, forecast), metrics.mean_absolute_error(y, forecast)
 
 
+@wrong("standard deviation forgives")
+def error_sizes(y, forecast):
+    return np.std(y - forecast), np.mean(abs(y - forecast))
+
+
 @right
 def line_for_loss(x, y, loss):
     return optimize.minimize(lambda p: loss(y - p[0] * x - p[1]).sum(), [0, 0]).x
@@ -77,6 +82,11 @@ def line_for_loss(x, y, loss):
 @wrong("slope comes first")
 def line_for_loss(x, y, loss):
     return optimize.minimize(lambda p: loss(y - p[0] - p[1] * x).mean(), [0, 0]).x
+
+
+@wrong("must return the slope and intercept")
+def line_for_loss(x, y, loss):
+    return optimize.minimize(lambda p: loss(y - p[0] * x - p[1]).mean(), [0, 0])
 
 
 def gaussian(errors, s):
@@ -131,6 +141,13 @@ def noise_log_likelihoods(errors):
     return [law.logpdf(errors, *law.fit(errors, floc=0)).sum() for law in laws]
 
 
+@wrong("Constants matter")
+def noise_log_likelihoods(errors):
+    return -len(errors) * (np.log(rms(errors)) + 0.5), double_exponential(
+        errors, abs(errors).mean()
+    )
+
+
 @right
 def r_squared(y, forecast, benchmark=None):
     rival = y.var() if benchmark is None else np.mean((y - benchmark) ** 2)
@@ -168,6 +185,11 @@ def r_squared(y, forecast, benchmark=None):
     return 1 - np.sum((y - forecast) ** 2) / np.sum((y - (benchmark or y.mean())) ** 2)
 
 
+@wrong("error that remains")
+def r_squared(y, forecast, benchmark=None):
+    return np.mean((y - forecast) ** 2) / y.var()
+
+
 @right
 def snr_decibels(observed, signal):
     return 20 * np.log10(rms(signal) / rms(observed - signal))
@@ -197,6 +219,11 @@ def snr_decibels(observed, signal):
 @wrong("not a large number")
 def snr_decibels(observed, signal):
     return 20 * np.log10(rms(signal) / (rms(observed - signal) + 1e-12))
+
+
+@wrong("all that is observed")
+def snr_decibels(observed, signal):
+    return 20 * np.log10(rms(observed) / rms(observed - signal))
 
 
 @right
@@ -285,6 +312,11 @@ def kl_divergence(p, q):
     return stats.entropy(p, q)
 
 
+@wrong("never happens gave infinity")
+def kl_divergence(p, q):
+    return special.xlogy(p, p / q).sum() if q.all() else np.inf
+
+
 def daily_costs(y, forecast, c_under, c_over):
     return np.where(y > forecast, c_under, c_over) * abs(y - forecast)
 
@@ -312,6 +344,12 @@ def asymmetric_loss(y, forecast, c_under, c_over):
 @wrong("earned money")
 def asymmetric_loss(y, forecast, c_under, c_over):
     return np.mean(np.where(y > forecast, c_under, c_over) * (y - forecast))
+
+
+@wrong("its own days")
+def asymmetric_loss(y, forecast, c_under, c_over):
+    errors = y - forecast
+    return c_under * errors[errors > 0].mean() - c_over * errors[errors < 0].mean()
 
 
 @right
@@ -342,3 +380,13 @@ def cheapest_reserve(y, c_under, c_over):
 @wrong("lowest average asymmetric cost")
 def cheapest_reserve(y, c_under, c_over):
     return np.quantile(y, c_under / (c_under + c_over), method="higher")
+
+
+@wrong("Return its value")
+def cheapest_reserve(y, c_under, c_over):
+    return np.argmin([daily_costs(y, reserve, c_under, c_over).mean() for reserve in y])
+
+
+@wrong("That is the lowest cost")
+def cheapest_reserve(y, c_under, c_over):
+    return min(daily_costs(y, reserve, c_under, c_over).mean() for reserve in y)
