@@ -145,9 +145,19 @@ def effective_parameters(X, alpha):
     return 1 + np.count_nonzero(Ridge(alpha=alpha).fit(X, np.arange(len(X))).coef_)
 
 
+@wrong("average over the rows")
+def effective_parameters(X, alpha):
+    return Ridge(alpha=alpha).fit(X, np.eye(len(X))).predict(X).diagonal().mean()
+
+
 @right
 def soft_threshold(z, t):
     return np.where(z > t, z - t, np.where(z < -t, z + t, 0))
+
+
+@right
+def soft_threshold(z, t):
+    return z - np.clip(z, -t, t)
 
 
 @right
@@ -300,6 +310,16 @@ def fit_by_sweeps(sweep, X, y, alpha, tol):
     return settle(sweep, X - X.mean(axis=0), y - y.mean(), alpha, tol), y.mean()
 
 
+@wrong("before the last sweep")
+def fit_by_sweeps(sweep, X, y, alpha, tol):
+    w = np.zeros(X.shape[1])
+    while True:
+        new = sweep(X - X.mean(axis=0), y - y.mean(), w, alpha)
+        if abs(new - w).max() <= tol:
+            return w, np.mean(y - X @ w)
+        w = new
+
+
 @right
 def emptying_alpha(X, y):
     return max(abs(np.cov(column, y, ddof=0)[0, 1]) for column in X.T)
@@ -333,6 +353,11 @@ def emptying_alpha(X, y):
 @wrong("centre the data")
 def emptying_alpha(X, y):
     return np.abs(X.T @ y).max() / len(y)
+
+
+@wrong("as np.cov does")
+def emptying_alpha(X, y):
+    return max(abs(np.cov(column, y)[0, 1]) for column in X.T)
 
 
 @right
@@ -415,3 +440,8 @@ def choose_alpha(log):
 @wrong("more complex model")
 def choose_alpha(log):
     return log.groupby("alpha")["validation"].mean().idxmax()
+
+
+@wrong("winner's position")
+def choose_alpha(log):
+    return log.groupby("alpha")["validation"].mean().argmax()
