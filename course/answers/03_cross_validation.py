@@ -108,6 +108,11 @@ def winners_curse(validation, test):
     return np.mean(falls)
 
 
+@wrong("read in every row")
+def winners_curse(validation, test):
+    return (validation - test)[:, validation.argmax(axis=1)].mean()
+
+
 @right
 def k_fold_splits(n, k):
     start = 0
@@ -148,6 +153,12 @@ def k_fold_splits(n, k):
 @wrong("Write this one yourself")
 def k_fold_splits(n, k):
     return list(KFold(k).split(np.arange(n)))
+
+
+@wrong("starves the last fold")
+def k_fold_splits(n, k):
+    owner = np.arange(n) // np.ceil(n / k)
+    return [(np.flatnonzero(owner != fold), np.flatnonzero(owner == fold)) for fold in range(k)]
 
 
 @right
@@ -195,6 +206,14 @@ def score_each_fold(model, X, y, folds):
     return cross_val_score(model, X, y, cv=folds)
 
 
+@wrong("inside the loop")
+def score_each_fold(model, X, y, folds):
+    scores = []
+    for a, b in folds:
+        scores.append(model.fit(X[a], y[a]).score(X[b], y[b]))
+        return scores
+
+
 @right
 def stratified_fold_numbers(y, k):
     numbers, dealt = [0] * len(y), 0
@@ -238,6 +257,11 @@ def stratified_fold_numbers(y, k):
     return numbers
 
 
+@wrong("defaults are bunched")
+def stratified_fold_numbers(y, k):
+    return (np.arange(len(y)) % k)[np.argsort(y, kind="stable")]
+
+
 @right
 def split_at_date(granted, resolved, today):
     training = [row for row, day in enumerate(resolved) if day < today]
@@ -268,6 +292,16 @@ def split_at_date(granted, resolved, today):
 @wrong("first customer")
 def split_at_date(granted, resolved, today):
     return np.flatnonzero(resolved < today), np.flatnonzero(granted > today)
+
+
+@wrong("wrapped in a tuple")
+def split_at_date(granted, resolved, today):
+    return np.where(resolved < today), np.where(granted >= today)
+
+
+@wrong("True/False masks")
+def split_at_date(granted, resolved, today):
+    return resolved < today, granted >= today
 
 
 def returns_of(prices):
@@ -319,6 +353,19 @@ def direction_table(prices, lags):
     return history(returns_of(prices), lags), returns_of(prices)[lags:] >= 0
 
 
+@wrong("log returns")
+def direction_table(prices, lags):
+    r = np.diff(np.log(prices))
+    return history(r, lags), r[lags:] > 0
+
+
+@right
+def direction_table(prices, lags):
+    r = pd.Series(prices).pct_change().dropna()
+    windows = np.lib.stride_tricks.sliding_window_view(r, lags + 1)
+    return windows[:, -2::-1], windows[:, -1] > 0
+
+
 @right
 def walk_forward_splits(n, first, size, gap):
     pairs = []
@@ -360,6 +407,11 @@ def walk_forward_splits(n, first, size, gap):
 def walk_forward_splits(n, first, size, gap):
     rows = np.arange(n)
     return [(rows[:t], rows[t + gap : t + gap + size]) for t in range(first, n, size)]
+
+
+@wrong("Even one row")
+def walk_forward_splits(n, first, size, gap):
+    return [(range(t - gap), range(t, min(t + size, n))) for t in range(first, n - 1, size)]
 
 
 def looped(model, X, y, folds):
@@ -408,13 +460,13 @@ def choose_refit_test(candidates, X, y, folds, X_test, y_test):
     return max(scores, key=scores.get), max(scores.values())
 
 
-@wrong("mean over the given folds")
+@wrong("`folds` that you get")
 def choose_refit_test(candidates, X, y, folds, X_test, y_test):
     name = max(candidates, key=lambda name: candidates[name].fit(X, y).score(X, y))
     return name, candidates[name].score(X_test, y_test)
 
 
-@wrong("mean over the given folds")
+@wrong("`folds` that you get")
 def choose_refit_test(candidates, X, y, folds, X_test, y_test):
     name = max(candidates, key=lambda name: cross_val_score(candidates[name], X, y, cv=3).mean())
     return name, candidates[name].fit(X, y).score(X_test, y_test)

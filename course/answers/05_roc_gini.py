@@ -60,6 +60,11 @@ def logit_probabilities(X, w, b):
     return special.expit(X @ w + b)
 
 
+@wrong("wrong sign")
+def logit_probabilities(X, w, b):
+    return 1 / (1 + np.exp(-X @ w + b))
+
+
 @right
 def logit_log_likelihood(defaulted, log_odds):
     return np.sum(defaulted * log_odds - np.logaddexp(0, log_odds))
@@ -102,6 +107,12 @@ def logit_log_likelihood(defaulted, log_odds):
     return np.sum(defaulted * log_odds - np.log(1 + np.exp(log_odds)))
 
 
+@wrong("has been capped")
+def logit_log_likelihood(defaulted, log_odds):
+    p = np.clip(special.expit(log_odds), 1e-15, 1 - 1e-15)
+    return np.sum(defaulted * np.log(p) + (1 - defaulted) * np.log(1 - p))
+
+
 @right
 def cutoff_rates(defaulted, score, tau):
     return confusion_matrix(defaulted, score >= tau, normalize="true")[:, 1]
@@ -131,6 +142,11 @@ def cutoff_rates(defaulted, score, tau):
 @wrong("shares of the flagged firms")
 def cutoff_rates(defaulted, score, tau):
     return np.mean(defaulted[score >= tau] == 0), np.mean(defaulted[score >= tau] == 1)
+
+
+@wrong("index by position")
+def cutoff_rates(defaulted, score, tau):
+    return np.mean(score[~defaulted] >= tau), np.mean(score[defaulted] >= tau)
 
 
 def rates_at(defaulted, score, taus):
@@ -187,6 +203,11 @@ def roc_points(defaulted, score):
     return roc_curve(defaulted, score, drop_intermediate=False)[:2]
 
 
+@wrong("list of points")
+def roc_points(defaulted, score):
+    return list(zip(*rates_at(defaulted, score, [np.inf, *np.unique(score)[::-1]])))
+
+
 @right
 def area_under(xs, ys):
     auc = 0
@@ -218,6 +239,11 @@ def area_under(xs, ys):
 @wrong("Write this one yourself")
 def area_under(xs, ys):
     return np.trapezoid(ys, xs)
+
+
+@wrong("last strip is missing")
+def area_under(xs, ys):
+    return sum((xs[i + 1] - xs[i]) * (ys[i] + ys[i + 1]) / 2 for i in range(len(xs) - 2))
 
 
 def pair_gaps(defaulted, score):
@@ -330,6 +356,12 @@ def cap_summary(firms, defaults):
     return area, (area - 0.5) / (perfect_area(firms, defaults) - 0.5)
 
 
+@wrong("belongs to the nine firms")
+def cap_summary(firms, defaults):
+    area, pi = profile_area(firms, defaults), 5 / 9
+    return area, (2 * area - 1) / (1 - pi)
+
+
 def chance_of(model, X, bad):
     return model.predict_proba(X)[:, model.classes_ == bad].ravel()
 
@@ -438,3 +470,9 @@ def bootstrap_interval(defaulted, score, metric, level, resamples):
 @wrong("no survivor has no Gini")
 def bootstrap_interval(defaulted, score, metric, level, resamples):
     return middle(resampled(defaulted, score, metric, resamples, keep=any), level)
+
+
+@wrong("counts from 0 to 100")
+def bootstrap_interval(defaulted, score, metric, level, resamples):
+    results = resampled(defaulted, score, metric, resamples)
+    return np.percentile(results, [(1 - level) / 2, (1 + level) / 2])

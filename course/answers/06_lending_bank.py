@@ -62,6 +62,12 @@ def quadratic_features(X):
     return PolynomialFeatures(2, include_bias=False).fit_transform(X)
 
 
+@wrong("column of ones")
+def quadratic_features(X):
+    j, k = np.tril_indices(X.shape[1])
+    return np.c_[np.ones(len(X)), X, X[:, j] * X[:, k]]
+
+
 @right
 def bump_features(X, centres, width):
     return np.exp(-0.5 * (spatial.distance.cdist(X, centres) / width) ** 2)
@@ -92,6 +98,11 @@ def bump_features(X, centres, width):
     return rbf_kernel(X, centres, gamma=0.5 / width**2)
 
 
+@wrong("far too narrow")
+def bump_features(X, centres, width):
+    return np.exp(-((X[:, None] - centres) ** 2).sum(axis=2) / 2 * width**2)
+
+
 @right
 def expanded_logit(expand, X_train, y_train, X_new):
     logit = LogisticRegression(C=np.inf, solver="newton-cholesky")
@@ -109,7 +120,7 @@ def expanded_logit(expand, X_train, y_train, X_new):
     return special.expit(new @ w)
 
 
-@wrong("C = 1 is not the MLE")
+@wrong("holds the weights back")
 def expanded_logit(expand, X_train, y_train, X_new):
     return LogisticRegression().fit(expand(X_train), y_train).predict_proba(expand(X_new))[:, 1]
 
@@ -128,6 +139,11 @@ def expanded_logit(expand, X_train, y_train, X_new):
 @wrong("Those are labels")
 def expanded_logit(expand, X_train, y_train, X_new):
     return LogisticRegression(C=1e9).fit(expand(X_train), y_train).predict(expand(X_new))
+
+
+@wrong("column for each class")
+def expanded_logit(expand, X_train, y_train, X_new):
+    return LogisticRegression(C=1e9).fit(expand(X_train), y_train).predict_proba(expand(X_new))
 
 
 @right
@@ -159,7 +175,7 @@ def loosest_cutoff(defaulted, p, allowed):
     return np.sort(p)[allowed]
 
 
-@wrong("counting each tied firm")
+@wrong("count as two misses")
 def loosest_cutoff(defaulted, p, allowed):
     queue = np.unique(p[defaulted == 1])
     return queue[allowed] if allowed < len(queue) else np.inf
@@ -200,7 +216,7 @@ def worth_lending(p, interest, recovery, funding):
     return interest - funding > p * (1 + funding - recovery)
 
 
-@wrong("funding paid in any case")
+@wrong("after a default too")
 def worth_lending(p, interest, recovery, funding):
     return (1 - p) * (interest - funding) > p * (1 - recovery)
 
@@ -283,6 +299,11 @@ def cautious_cutoff(utility, capital, gain, loss):
     return utility(gain) / (utility(gain) + utility(loss))
 
 
+@wrong("for the logarithm")
+def cautious_cutoff(utility, capital, gain, loss):
+    return np.log(1 + gain / capital) / np.log((capital + gain) / (capital - loss))
+
+
 def grade_rows(defaulted, p, grade, grades):
     groups = [grade == k for k in grades]
     return tuple(zip(*[(rows.sum(), p[rows].mean(), defaulted[rows].mean()) for rows in groups]))
@@ -311,7 +332,7 @@ def calibration_table(defaulted, p, boundaries):
     return grade_rows(defaulted, p, np.digitize(p, boundaries), range(len(boundaries)))
 
 
-@wrong("has vanished")
+@wrong("have vanished")
 def calibration_table(defaulted, p, boundaries):
     grade = np.digitize(p, boundaries)
     return grade_rows(defaulted, p, grade, np.unique(grade))
@@ -323,7 +344,7 @@ def calibration_table(defaulted, p, boundaries):
     return np.nan_to_num(grade_rows(defaulted, p, grade, range(len(boundaries) + 1)))
 
 
-@wrong("at either end")
+@wrong("top grade is missing")
 def calibration_table(defaulted, p, boundaries):
     grade = np.digitize(p, boundaries)
     return grade_rows(defaulted, p, grade, range(grade.max() + 1))
@@ -374,3 +395,24 @@ def mean_learning_curve(evaluate, n, sizes, repeats):
     rng = np.random.default_rng(4)
     shuffles = [rng.permutation(n) for _ in range(repeats)]
     return [np.mean([evaluate(rows[:s], rows[max(sizes) :]) for rows in shuffles]) for s in sizes]
+
+
+@wrong("earlier sizes")
+def mean_learning_curve(evaluate, n, sizes, repeats):
+    rng, scores, means = np.random.default_rng(4), [], []
+    for size in sizes:
+        scores += [one_draw(evaluate, n, size, rng) for _ in range(repeats)]
+        means.append(np.mean(scores))
+    return means
+
+
+@wrong("sets are swapped")
+def mean_learning_curve(evaluate, n, sizes, repeats):
+    rng = np.random.default_rng(4)
+    return [np.mean([one_draw(evaluate, n, n - s, rng) for _ in range(repeats)]) for s in sizes]
+
+
+@wrong("all the scores")
+def mean_learning_curve(evaluate, n, sizes, repeats):
+    rng = np.random.default_rng(4)
+    return [[one_draw(evaluate, n, size, rng) for _ in range(repeats)] for size in sizes]

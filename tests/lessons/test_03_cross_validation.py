@@ -40,10 +40,9 @@ def test_repeated_clients_flatter_shuffled_folds(lesson):
     assert lesson["by_client"].mean() < 0.65
 
 
-def test_look_ahead_is_nearly_half_of_istanbuls_skill(lesson):
+def test_istanbuls_auc_falls_without_look_ahead(lesson):
     same_day, lagged, euro = lesson["skill"]
     assert [same_day, lagged, euro] == approx([0.76, 0.64, 0.51], abs=0.005)
-    assert 0.4 < (same_day - lagged) / (same_day - 0.5) < 0.5
 
 
 def test_shuffling_time_invents_skill(lesson):

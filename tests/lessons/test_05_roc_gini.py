@@ -31,6 +31,10 @@ def test_the_nine_firms_have_an_auc_of_18_in_20_and_a_gini_of_0_8(lesson):
     assert area == approx(lesson["pi"] / 2 + (1 - lesson["pi"]) * 0.9)
 
 
+def test_grading_the_nine_firms_lifts_their_curve(lesson):
+    assert np.trapezoid(lesson["grade_tpr"], lesson["grade_fpr"]) == approx(19 / 20)
+
+
 def test_the_forest_is_a_little_ahead_and_labels_far_behind(lesson):
     gini, truth = lesson["gini"], lesson["y_test"]
     assert gini(truth, lesson["p_logit"]) == approx(0.58, abs=0.005)

@@ -74,7 +74,8 @@ def test_where_each_model_strays_from_calibration(lesson):
     assert (bank[0][7], bank[1][7]) == approx((0.05, 0.11), abs=0.005)
     assert bank[0][0] / bank[1][0] == approx(5, abs=0.5)
     assert quadratic[0][3:] == approx(quadratic[1][3:], abs=0.012)
-    assert max(quadratic[0][:2]) * 585 < 10
+    assert max(quadratic[0][:5]) * 585 < 20
+    assert quadratic[0][5:] == approx(quadratic[1][5:], rel=0.2)
     assert all(reweighted[1] > 2 * reweighted[0])
 
 
