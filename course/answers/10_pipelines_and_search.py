@@ -65,6 +65,11 @@ def standardise(train, new):
     return (new - train.mean(axis=0)) / train.std(axis=0)
 
 
+@wrong("Dividing by a tiny number")
+def standardise(train, new):
+    return (new - train.mean(axis=0)) / (train.std(axis=0) + 1e-8)
+
+
 @wrong("Write this one yourself")
 def standardise(train, new):
     return StandardScaler().fit(train).transform(new)
@@ -94,6 +99,11 @@ def in_original_units(w, b, means, sds):
     return w / sds, b
 
 
+@wrong("only one intercept")
+def in_original_units(w, b, means, sds):
+    return w / sds, b - w * means / sds
+
+
 @wrong("wrong sign")
 def in_original_units(w, b, means, sds):
     return w / sds, b + (w / sds) @ means
@@ -118,6 +128,11 @@ def uniform_scores(train, new):
 @wrong("Those are counts")
 def uniform_scores(train, new):
     return np.searchsorted(np.sort(train), new)
+
+
+@wrong("only when `train` is sorted")
+def uniform_scores(train, new):
+    return np.searchsorted(train, new) / len(train)
 
 
 @wrong("among themselves")
@@ -164,6 +179,11 @@ def normal_scores(ranks, n):
 @wrong("pulled in too far")
 def normal_scores(ranks, n):
     return stats.norm.ppf(np.clip(ranks, 1 / n, 1 - 1 / n))
+
+
+@wrong("too far out")
+def normal_scores(ranks, n):
+    return stats.norm.ppf(np.clip(ranks, 1e-7, 1 - 1e-7))
 
 
 @wrong("need its inverse")
@@ -228,6 +248,13 @@ def chain_predict(steps, model, X_train, y_train, X_new):
     return model.fit(both[: len(y_train)], y_train).predict(both[len(y_train) :])
 
 
+@wrong("with the training targets")
+def chain_predict(steps, model, X_train, y_train, X_new):
+    for step in steps:
+        X_train, X_new = step.fit_transform(X_train), step.transform(X_new)
+    return model.fit(X_train, y_train).predict(X_new)
+
+
 @wrong("fitted in order")
 def chain_predict(steps, model, X_train, y_train, X_new):
     old, new = X_train, X_new
@@ -273,6 +300,15 @@ def leak_free_scores(step, model, X, y, folds):
 @wrong("untransformed")
 def leak_free_scores(step, model, X, y, folds):
     return [model.fit(step.fit_transform(X[a], y[a]), y[a]).score(X[b], y[b]) for a, b in folds]
+
+
+@wrong("mean over the folds")
+def leak_free_scores(step, model, X, y, folds):
+    scores = []
+    for a, b in folds:
+        table = step.fit(X[a], y[a]).transform(X)
+        scores.append(model.fit(table[a], y[a]).score(table[b], y[b]))
+    return np.mean(scores)
 
 
 @wrong("Step and model must both")
@@ -330,7 +366,7 @@ def best_on_grid(evaluate, grid):
     return max(evaluate(settings).mean() for settings in every(grid))
 
 
-@wrong("all scores are negative")
+@wrong("best start at 0")
 def best_on_grid(evaluate, grid):
     best, height = None, 0
     for settings in every(grid):
@@ -376,6 +412,11 @@ def log_uniform_draws(low, high, size, seed):
 @wrong("with the same base")
 def log_uniform_draws(low, high, size, seed):
     return 10 ** np.random.default_rng(seed).uniform(np.log(low), np.log(high), size)
+
+
+@wrong("depend on `seed`")
+def log_uniform_draws(low, high, size, seed):
+    return np.exp(np.random.default_rng(0).uniform(np.log(low), np.log(high), size))
 
 
 @wrong("must be random")
@@ -434,6 +475,13 @@ def nested_scores(candidates, X, y, outer, inner):
 def nested_scores(candidates, X, y, outer, inner):
     for a, b in outer.split(X, y):
         yield picked(candidates, X, y, inner.split(a)).fit(X[a], y[a]).score(X[b], y[b])
+
+
+@wrong("used the outer splitter")
+def nested_scores(candidates, X, y, outer, inner):
+    for a, b in outer.split(X, y):
+        best = picked(candidates, X[a], y[a], outer.split(X[a], y[a]))
+        yield best.fit(X[a], y[a]).score(X[b], y[b])
 
 
 @wrong("refit the winner")

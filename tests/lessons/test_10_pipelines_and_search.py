@@ -53,6 +53,14 @@ def test_the_penalty_matters_only_once_there_are_products(lesson):
         assert row.max() > linear.max() + 0.05
 
 
+def test_degree_two_is_worst_under_the_strongest_penalty_and_best_on_a_flat_edge(lesson):
+    surface = lesson["surface"]
+    assert surface[:, 0].argmin() == 1
+    assert surface[1, 1:] == approx(surface[:, 1:].max(axis=0), abs=0.002)
+    assert lesson["grid_search"].best_params_["logit__C"] == max(lesson["choices"]["logit__C"])
+    assert surface[1, 2] == approx(surface[1, 1], abs=0.005)
+
+
 def test_four_draws_come_within_a_hundredth_of_the_grid(lesson):
     assert 2 * abs(lesson["grid_search"].best_score_ - lesson["random_search"].best_score_) < 0.01
 
