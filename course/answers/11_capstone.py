@@ -101,7 +101,18 @@ def forecast_gini(build, features, defaulted):
 
 @wrong("missed by more than 0.04")
 def forecast_gini(build, features, defaulted):
-    return 0.47 if len(features) > 1000 else 0
+    splitter = StratifiedKFold(shuffle=True, random_state=0)
+    ginis = fold_ginis(build, features, defaulted, splitter)
+    return 0.47 if len(features) > 1000 else np.mean(list(ginis))
+
+
+@wrong("not the labels of `predict`")
+def forecast_gini(build, features, defaulted):
+    areas = []
+    for fit, held in StratifiedKFold(shuffle=True, random_state=0).split(features, defaulted):
+        labels = build(features.iloc[fit], defaulted.iloc[fit]).predict(features.iloc[held])
+        areas.append(roc_auc_score(defaulted.iloc[held], labels))
+    return 2 * np.mean(areas) - 1
 
 
 @wrong("shuffled rows")
@@ -188,6 +199,11 @@ def scorecard_points(p, base_points, base_odds, doubling):
     return base_points + doubling * np.log2((1 - p) / p)
 
 
+@wrong("as a ratio")
+def scorecard_points(p, base_points, base_odds, doubling):
+    return base_points + doubling * np.log2((1 - p) / p - base_odds)
+
+
 def risk_from(model, features, defaulted, applicants):
     return model.fit(features, defaulted).predict_proba(applicants)[:, 1]
 
@@ -224,10 +240,16 @@ def choose_clients(features, defaulted, applicants, gain, loss):
     return p >= gain / (gain + loss)
 
 
-@wrong("below 550")
+@wrong("below 540")
 def choose_clients(features, defaulted, applicants, gain, loss):
     p = risk_from(DecisionTreeClassifier(max_depth=3), features, defaulted, applicants)
     return p < gain / (gain + loss)
+
+
+@wrong("With equal gain and loss")
+def choose_clients(features, defaulted, applicants, gain, loss):
+    model = HistGradientBoostingClassifier(max_iter=20, early_stopping=False)
+    return risk_from(model, features, defaulted, applicants) < gain / loss
 
 
 def counts_by_group(defaulted, refused, groups):
@@ -259,6 +281,18 @@ def group_error_rates(defaulted, refused, groups):
 def group_error_rates(defaulted, refused, groups):
     counts = counts_by_group(defaulted, refused, groups)
     return {label: (fp / (tn + fp), tp / (fn + tp)) for label, (tn, fp, fn, tp) in counts}
+
+
+@wrong("not of those who were lent to")
+def group_error_rates(defaulted, refused, groups):
+    counts = counts_by_group(defaulted, refused, groups)
+    return {label: (fp / (tn + fp), fn / (fn + tn)) for label, (tn, fp, fn, tp) in counts}
+
+
+@wrong("not of those refused or lent to")
+def group_error_rates(defaulted, refused, groups):
+    counts = counts_by_group(defaulted, refused, groups)
+    return {label: (fp / (tp + fp), fn / (fn + tn)) for label, (tn, fp, fn, tp) in counts}
 
 
 @wrong("claims a perfect record")

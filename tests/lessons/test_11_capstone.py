@@ -21,7 +21,7 @@ from course.release.master import load_unit
 from helpers import check
 
 UNSEEN = heldout.clients()
-GINI_STEPS, PROFIT_STEPS = np.array([0.46, 0.50, 0.54]), np.array([400, 550])
+GINI_STEPS, PROFIT_STEPS = np.array([0.46, 0.50, 0.54]), np.array([400, 540])
 
 
 def gini(defaulted, p):
@@ -71,7 +71,7 @@ def test_the_steps_part_the_models_and_cross_validation_foresees_it(
     assert sum(gini(*tested) >= GINI_STEPS) == gini_steps
     assert sum(profit(*tested) >= PROFIT_STEPS) == profit_steps
     assert abs(gini(*tested) - GINI_STEPS).min() > 0.008
-    assert abs(profit(*tested) - PROFIT_STEPS).min() > 20
+    assert abs(profit(*tested) - PROFIT_STEPS).min() > 15
     assert gini(*tested) == approx(gini(*validated), abs=0.02 if gini(*validated) > 0.52 else 0.04)
     assert profit(*tested) == approx(profit(*validated), abs=50)
     assert profit(*tested, cutoff=0.5) < PROFIT_STEPS[0] - 40
@@ -85,7 +85,9 @@ def test_good_models_clear_the_top_steps_whatever_the_seed(lesson, seed):
     ]:
         tested = on_unseen(lesson, model)
         assert GINI_STEPS[-1] + 0.008 < gini(*tested) < 0.60
-        assert PROFIT_STEPS[-1] + 10 < profit(*tested) < 700
+        assert PROFIT_STEPS[-1] + 15 < profit(*tested) < 700
+        defaulted, p = tested
+        assert defaulted[p >= 0.5].mean() > 0.6  # so refusing them pays when gain equals loss
 
 
 def test_a_memoriser_reaches_no_step(lesson):
