@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sysconfig
 import tempfile
@@ -59,7 +60,13 @@ def released(name: str) -> Iterator[tuple[Course, Unit]]:
 
 
 def hand_in(course: Course, unit: Unit, size: int) -> list[str]:
-    """A class whose files weigh what real ones do: figures saved, and one in four adds a plot."""
+    """A class that behaves as real ones do.
+
+    Every file has its figures saved. One student in four adds a plot, and another one in four
+    runs each call that the lesson invites them to try.
+    """
+    prose = "\n".join(cell["source"] for cell in unit.master["cells"] if role(cell) == "text")
+    invited = "\n".join(re.findall(r"Try `(.+?)`", prose))
     run = nbformat.from_dict(unit.master)
     nbclient.execute(run, env=ENVIRONMENT)
     saved = {cell.id: cell.outputs for cell in run.cells if role(cell) == "lesson"}
@@ -72,6 +79,8 @@ def hand_in(course: Course, unit: Unit, size: int) -> list[str]:
                 cell["outputs"] = saved[cell["id"]]
         if number % 4 == 3:
             notebook["cells"].append(new_cell("code", _OWN_PLOT.format(seed=number), "own-plot"))
+        elif number % 4 == 1:
+            notebook["cells"].append(new_cell("code", invited, "invited"))
         path.write_bytes(to_bytes(notebook))
     return students
 

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from course import gradebook, scaffold
 from course.audit import sample
-from course.feedback.pages import write_pages
+from course.feedback.pages import write_feedback
 from course.grade import batch
 from course.grade.pool import Grader
 from course.release import publish
@@ -32,7 +32,7 @@ def main(folder: Path) -> None:
         work = [(unit, sample.hand_in(course, unit, CLASS_SIZE)) for unit in units]
         with Grader(course.root, trusted=True) as grader:
             summary = batch.grade(course, grader, work)
-        pages = write_pages(course)
+        pages = write_feedback(course)[0].pages
 
     table = Table("Unit", "Out of", *map(str, range(1, CLASS_SIZE + 1)), box=box.SIMPLE_HEAD)
     table.title = f"Autograded points of synthetic students 1 to {CLASS_SIZE}"
@@ -43,7 +43,7 @@ def main(folder: Path) -> None:
             table.add_row(unit.name, *(f"{points:g}" for points in [most, *totals]))
     console.print(table)
     print(*summary.lines(), sep="\n")
-    print(f"A feedback page:   {pages[units[0].name][CLASS_SIZE // 2]}")
+    print(f"A feedback page:   {pages[CLASS_SIZE // 2]}")
     print(f"The students' ZIP: {course.students_zip}")
     sys.exit(bool(summary.unreadable))
 

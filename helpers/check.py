@@ -147,9 +147,10 @@ def progress(unit: str) -> None:
         print(f"{label:<12} {state}")
     print(
         "\nThis lists the checks as they last ran. Grading also tries inputs that you have not"
-        "\nseen, marks the quiz and reads your written answers."
+        "\nseen, and marks the quiz. No check sees your written answer: have you typed it?"
         "\n\nTo hand in: choose Kernel > Restart Kernel and Run All Cells, read this list again,"
         f"\nsave, and upload {unit}.ipynb itself (not a PDF or HTML copy)."
+        "\nIf you fetched it from JupyterHub's assignment list, submit it there instead."
     )
 
 
@@ -169,7 +170,8 @@ def _symptom(got: Any, expected: Any) -> str:
         fits = isinstance(got, Mapping | pd.Series) and set(got.keys()) == set(expected)
         return "" if fits else "The result should be a dict, with the keys that the task names."
     if isinstance(expected, tuple):
-        fits = (isinstance(got, list | tuple) or compare.shape(got)) and len(got) == len(expected)
+        has_parts = isinstance(got, list | tuple) or bool(compare.shape(got))
+        fits = has_parts and len(got) == len(expected)
         return "" if fits else "The result does not have the parts that the task asks for."
     if compare.shape(got) is None:
         return "The result is not the kind of value that the task asks for."

@@ -7,7 +7,7 @@ import sys
 
 from course import gradebook, scaffold
 from course.audit.answers import filled, references
-from course.feedback.pages import write_pages
+from course.feedback.pages import write_feedback
 from course.grade import batch
 from course.release import leaks
 from course.standings import standings
@@ -41,7 +41,7 @@ def test_a_unit_goes_out_and_a_second_attempt_comes_back(tmp_path, unit, grader,
     first = shutil.copytree(notebook.parent, course.submitted(getpass.getuser(), unit.name))
     (first / "timestamp.txt").write_text("2020-01-01 09:00:00.000000 UTC")
     batch.grade(course, grader, [(unit, course.students(unit.name))])
-    write_pages(course)
+    write_feedback(course)
 
     notebook.write_bytes(filled(unit, references(unit) | WRONG))
     nbgrader(home, "submit")

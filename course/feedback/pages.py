@@ -56,11 +56,6 @@ def write_feedback(course: Course, wanted: str | None = None) -> list[Returned]:
     return returned + waiting
 
 
-def write_pages(course: Course, wanted: str | None = None) -> dict[str, list[Path]]:
-    """Write the feedback, and give the pages of each unit in the order of the students' ids."""
-    return {done.unit: done.pages for done in write_feedback(course, wanted) if done.pages}
-
-
 def _write(course: Course, marks: ClassMarks) -> Returned:
     unit, pages = marks.unit, {}
     for mark in marks.marks:

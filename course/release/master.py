@@ -8,7 +8,7 @@ import nbformat
 from nbgrader import preprocessors
 from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError
 
-from course.folder import Course, CourseError
+from course.folder import Course, CourseError, log
 from course.release import lint
 from course.unit import Notebook, Unit, find_exercises, role
 
@@ -53,7 +53,7 @@ def load_unit(path: Path) -> Unit:
             # A `raise` outside any function, as in a quiz, would stop the student's Run All.
             cell.source = cell.source.replace(_TOP_LEVEL_STUB, "")
     for notebook in (master, released):
-        preprocessors.ComputeChecksums().preprocess(notebook, {})
+        preprocessors.ComputeChecksums(log=log).preprocess(notebook, {})
     # Plain dicts travel to the grading workers without nbformat, which is slow to import.
     plain, public = json.loads(json.dumps([master, released]))
     return Unit(path.stem, plain, public, find_exercises(plain, public))

@@ -1,9 +1,17 @@
 import matplotlib.pyplot as plt
 import pytest
+from threadpoolctl import threadpool_limits
 
 from course.folder import Course
 from course.release.master import load_unit
 from course.unit import role
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    """Small fits are many times slower when their threads fight over a busy machine."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="module")

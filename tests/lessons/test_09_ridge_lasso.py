@@ -1,16 +1,8 @@
 """The figures that lesson 9's prose and titles quote."""
 
 import numpy as np
-from pytest import approx, fixture
+from pytest import approx
 from sklearn.linear_model import Lasso
-from threadpoolctl import threadpool_limits
-
-
-@fixture(scope="module", autouse=True)
-def one_thread():
-    # On a busy machine, threads make hundreds of small fits many times slower.
-    with threadpool_limits(1):
-        yield
 
 
 def training(lesson):

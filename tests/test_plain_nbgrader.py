@@ -1,0 +1,58 @@
+"""With no configuration at all, nbgrader scores each reference in full and each blank 0."""
+
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+from nbgrader.api import Gradebook
+
+from course.audit.answers import filled, references
+from course.folder import Course, write_whole
+from course.release.master import load_units
+from course.unit import role
+
+CHECKOUT = Course.around(Path(__file__))
+UNITS = load_units(CHECKOUT)
+each_unit = pytest.mark.parametrize("lesson", UNITS, ids=lambda unit: unit.name)
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("plain"))
+    shutil.copytree(CHECKOUT.root / "source", course.root / "source")
+    for unit in UNITS:
+        for student, answers in [("reference", references(unit)), ("blank", {})]:
+            path = course.submitted(student, unit.name) / f"{unit.name}.ipynb"
+            write_whole(path, filled(unit, answers))
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.defpath])
+    for step in ("generate_assignment", "autograde"):
+        environment = os.environ | {"PATH": path}
+        subprocess.run(["nbgrader", step, "*"], cwd=course.root, env=environment, check=True)
+    return course
+
+
+def cells(plain, student, unit, *roles):
+    notebook = json.loads(plain.autograded(student, unit.name).read_bytes())
+    return [cell for cell in notebook["cells"] if role(cell) in roles]
+
+
+@each_unit
+def test_scores(plain, lesson):
+    with Gradebook(f"sqlite:///{plain.gradebook}") as book:
+        reference = book.find_submission(lesson.name, "reference")
+        assert reference.code_score == reference.max_code_score > 0
+        assert book.find_submission(lesson.name, "blank").score == 0
+
+
+@each_unit
+def test_a_blank_shows_the_whole_lesson_with_no_error_or_warning(plain, lesson):
+    shown = cells(plain, "blank", lesson, "setup", "lesson", "solution")
+    outputs = [output for cell in shown for output in cell["outputs"]]
+    assert [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"] == []
+    assert sum("image/png" in output.get("data", {}) for output in outputs) >= 4
+    for cell in cells(plain, "blank", lesson, "test"):
+        assert "not attempted" in "".join(cell["outputs"][0]["text"])
