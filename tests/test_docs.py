@@ -50,6 +50,7 @@ def test_an_instructors_first_week(unit, tmp_path, monkeypatch):
     downloads.write_sheet(Path("grades.csv"), "canvas", students, work)
     follow(blocks("docs/lms.md", "sh")[0], monkeypatch)
     follow(week, monkeypatch)
+    follow(blocks("README.md", "sh")[1], monkeypatch)
     assert "17.5" in Path("upload.csv").read_text()  # 21 points of 24, in a column out of 20
     assert b"21 / 24" in course.feedback(students[0].folder("canvas"), unit.name).read_bytes()
     assert list(Path("reports").iterdir())
