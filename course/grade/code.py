@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from helpers import names
 
 _WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")
+_FIELD_LINE = re.compile(r"""\bf(["']).*""")
 _LOOKS_ANYWHERE = {"globals", "eval", "exec", "vars"}
 #: IPython rereads a cell for each magic in it, which is too slow for pasted data.
 _LONGEST_WITH_MAGICS = 20_000
@@ -21,12 +23,26 @@ def python(source: str) -> str:
     source = _WRAPPING_MAGIC.sub("", source)
     if names.statements(source) or len(source) > _LONGEST_WITH_MAGICS:
         return source
+    if names.statements(requoted := _FIELD_LINE.sub(_requote, source)):
+        return requoted
     try:
         # IPython drops leading blank lines, which would shift the line numbers that we report.
         blank = source[: len(source) - len(source.lstrip("\n"))]
         return blank + TransformerManager().transform_cell(source)
     except (SyntaxError, RuntimeError, ValueError):
         return source
+
+
+def _requote(line: re.Match[str]) -> str:
+    """Python 3.12 allows f"{row["x"]}". Before that, the inner quotes had to be the other kind."""
+    other = "'" if line[1] == '"' else '"'
+    return re.sub(r"\{[^{}]*\}", lambda field: field[0].replace(line[1], other), line[0])
+
+
+def needs_newer_python(source: str) -> bool:
+    """Whether a cell that this Python cannot read may be right in a later one."""
+    has_f_string = bool(_FIELD_LINE.search(source))
+    return sys.version_info < (3, 12) and has_f_string and bool(syntax_error(source))
 
 
 def syntax_error(source: str) -> str:

@@ -8,8 +8,8 @@ from types import CodeType
 from typing import Any
 
 from course.grade import code, outputs
+from course.grade.laid import Laid
 from course.grade.remote import Stopped, Student
-from course.grade.repair import Laid
 from course.unit import Exercise, Test, Unit
 from helpers import check, names
 
@@ -43,8 +43,11 @@ class Judge:
                 self.student.run(source, position)
 
         failed = []
+        first_own = self.cells.index(own[0]) if own else len(self.cells)
         for cell in self.cells:
-            if cell.role in _CODE and (cell.own or cell.source in needed):
+            # The set-up has run already, but a cell above it may have undone its work.
+            again = cell.role == "setup" and self.cells.index(cell) > first_own
+            if again or (cell.role in _CODE and (cell.own or cell.source in needed)):
                 self._run(cell)
             elif cell.id in tests and self._test(cell, *tests[cell.id]):
                 failed.append((cell, len(self._history)))

@@ -59,6 +59,7 @@ def _server(course_root: Path, folder: Path, mode: str) -> Iterator[str]:
     address = rf"\\.\pipe\mlfin-{name}" if sys.platform == "win32" else str(folder / name)
     environment = {key: os.environ[key] for key in _PASSED_ON if key in os.environ}
     environment |= {"PYTHONPATH": str(Path(course.__file__).parents[1]), "PYTHONHASHSEED": "0"}
+    environment["TMPDIR"] = str(folder)
     with subprocess.Popen(
         [sys.executable, "-m", "course.grade.student.server", address, str(course_root), mode],
         cwd=folder,

@@ -6,6 +6,8 @@ MB = 2**20
 CELL_SECONDS = 5.0
 #: The whole notebook gets this many times a cell's limit.
 CELLS_PER_NOTEBOOK = 36
+#: The judge's own computing for one submission: reading it, repairing it and comparing results.
+JUDGE_SECONDS = 60.0
 MEMORY = 2048 * MB
 THREADS = 64
 OPEN_FILES = 64

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from course.grade import code
 from course.grade.reading import Handed
@@ -74,7 +74,7 @@ def rejoin(handed: list[Handed]) -> list[Handed]:
             # Editors differ over which half keeps the id and the metadata.
             keeper = above if above.grade_id or not cell.grade_id else cell
             whole = f"{above.source}\n{cell.source}"
-            joined[-1] = Handed("code", whole, keeper.grade_id, keeper.ids, [])
+            joined[-1] = replace(keeper, source=whole, outputs=[])
         else:
             joined.append(cell)
     return joined

@@ -1,10 +1,14 @@
 """Read a submitted file as a list of cells, whichever program saved it."""
 
+import hashlib
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from course.grade import limits, outputs
+
+_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+|attachment:[^\s)\"']+")
 
 
 class Unreadable(Exception):
@@ -20,6 +24,10 @@ class Handed:
     grade_id: str
     ids: tuple[str, ...]
     outputs: list[outputs.Output]
+    #: Whether the student last ran it without an error.
+    ran: bool
+    #: Pasted pictures as data URLs, by the name that stands for each in `source`.
+    pictures: dict[str, str]
 
 
 def read_cells(content: bytes) -> list[Handed]:
@@ -52,13 +60,38 @@ def _cell(cell: dict[str, Any]) -> Handed:
         elif text := _text(output, "text") or _text(data, "text/plain"):
             saved.append(["text", text])
     grade_id = _field(_field(metadata, "nbgrader", dict), "grade_id", str)
+    kind = "code" if cell.get("cell_type") == "code" else "markdown"
+    source = _text(cell, "source").replace("\r\n", "\n").replace("\r", "\n")
+    source, pictures = (source, {}) if kind == "code" else _take_pictures(source, cell)
+    failed = any(
+        _field(out, "output_type", str) == "error" for out in _field(cell, "outputs", list)
+    )
     return Handed(
-        kind="code" if cell.get("cell_type") == "code" else "markdown",
-        source=_text(cell, "source").replace("\r\n", "\n").replace("\r", "\n"),
+        kind=kind,
+        source=source,
         grade_id=grade_id,
         ids=(_field(cell, "id", str), _field(metadata, "id", str)),
         outputs=outputs.safe(saved),
+        ran=bool(cell.get("execution_count")) and not failed,
+        pictures=pictures,
     )
+
+
+def _take_pictures(source: str, cell: dict[str, Any]) -> tuple[str, dict[str, str]]:
+    """Name each picture by its content, whether Jupyter attached it or Colab wrote it inline."""
+    pictures = {}
+
+    def named(found: re.Match[str]) -> str:
+        url = found[0]
+        attached = _field(_field(cell, "attachments", dict), url.removeprefix("attachment:"), dict)
+        for form in attached:
+            url = f"data:{form};base64,{''.join(_text(attached, form).split())}"
+        if not (url.startswith("data:") and _PICTURE.fullmatch(url)):
+            return found[0]
+        pictures[name := f"picture-{hashlib.sha256(url.encode()).hexdigest()[:12]}"] = url
+        return name
+
+    return _PICTURE.sub(named, source, count=limits.OUTPUT_PICTURES), pictures
 
 
 def _field(holder: Any, key: str, kind: type) -> Any:

@@ -3,43 +3,16 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from course.grade import code
+from course.grade import code, writing
+from course.grade.laid import Laid, Repaired
 from course.grade.matching import Match, is_blank, is_this_unit, match, plain, rejoin
-from course.grade.outputs import Output
 from course.grade.reading import Handed, Unreadable
 from course.unit import Cell, Unit, role
 from helpers import names
 
-_FENCE = re.compile(r"^\s*```\w*\s*$", re.M)
-
-
-@dataclass
-class Laid:
-    """A cell of the repaired notebook. `own` cells hold something that the student wrote.
-
-    Besides a released cell's role, it may be `added` code or an added `remark`.
-    """
-
-    role: str
-    source: str
-    id: str = ""
-    own: bool = False
-    outputs: list[Output] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Repaired:
-    cells: list[Laid]
-    notes: list[str]
-
-    def attempted(self) -> set[str]:
-        """The names that the student's code binds, and the ids of their written answers."""
-        own = [cell for cell in self.cells if cell.own]
-        sources = [cell.source for cell in own if cell.role in ("solution", "added")]
-        written = {cell.id for cell in own if cell.role == "written"}
-        return written.union(*map(code.defined, sources))
+_FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.M)
 
 
 def repair(unit: Unit, handed: list[Handed]) -> Repaired:
@@ -53,29 +26,46 @@ def repair(unit: Unit, handed: list[Handed]) -> Repaired:
     if len(marked) > len(set(marked)) or len(joined) < len(handed):
         notes.append("Cells were copied or split. Split functions were joined, and copies kept.")
 
-    released = unit.released["cells"]
     cells = [_added(cell) for cell in found.added[""]]
     foreign = [_added(cell) for cell in found.foreign]
-    for before, cell in zip([released[0], *released], released):
-        key, kind, theirs = cell["id"], role(cell), found.cells.get(cell["id"])
-        laid = Laid(kind, cell["source"], key, outputs=theirs.outputs if theirs else [])
-        below = [_added(extra) for extra in found.added[key]]
-        if kind == "written":
-            task = found.cells.get(before["id"])
-            tail = task.source.partition(before["source"])[2] if task else ""
-            notes += _gather_writing(laid, theirs, tail, cells, below)
-        elif theirs and theirs.kind == "code" and plain(theirs.source) != plain(cell["source"]):
-            if kind in ("solution", "lesson"):
-                laid.source, laid.own = theirs.source, True
-            else:
-                notes.append(f"Restored the edited cell {key}, keeping definitions typed into it.")
-                if typed := _typed_into(cell, theirs):
-                    (below if kind == "setup" else cells).append(Laid("added", typed, own=True))
-        cells += [laid, *below]
-        if kind == "setup":
+    for cell in unit.released["cells"]:
+        cells += _lay(unit, cell, found.cells.get(cell["id"]))
+        cells += map(_added, found.added[cell["id"]])
+        if role(cell) == "setup":
             cells += foreign
             foreign = []
-    return Repaired(cells, [*notes, *_offer_remarks(cells), *_other_notes(unit, found, cells)])
+    notes += writing.gather(cells)
+
+    own = [cell for cell in cells if cell.own]
+    attempts = {cell.id for cell in own if cell.role == "written"}
+    attempts.update(*(code.defined(c.source) for c in own if c.role in ("solution", "added")))
+    answered = sum(bool(attempts & {item.id, *item.names}) for item in unit.exercises)
+    notes += [*writing.offer_the_rest(cells), *_other_notes(unit, found, cells)]
+    pictures = {name: url for cell in handed for name, url in cell.pictures.items()}
+    return Repaired(cells, notes, answered, pictures)
+
+
+def _lay(unit: Unit, cell: Cell, theirs: Handed | None) -> list[Laid]:
+    """A released cell, and whatever the student typed into it."""
+    kind = role(cell)
+    laid = Laid(kind, cell["source"], cell["id"], outputs=theirs.outputs if theirs else [])
+    if not theirs or is_blank(theirs.source, cell["source"]):
+        return [laid]
+    if kind == "text":
+        typed = writing.inserted(cell["source"], theirs.source)
+        return [laid, Laid("remark", typed, own=True)] if typed else [laid]
+    if kind == "written":
+        laid.source, laid.own = plain(theirs.source), True
+    elif theirs.kind == "code" and kind in ("solution", "lesson"):
+        if kind == "solution" and theirs.ran and code.needs_newer_python(theirs.source):
+            raise Unreadable(
+                f"{cell['id']} has an f-string that needs Python 3.12. Grade with that or later"
+            )
+        laid.source, laid.own = theirs.source, True
+    elif theirs.kind == "code":
+        above, below = _typed_into(unit, cell, theirs)
+        return [*above, laid, *below]
+    return [laid]
 
 
 def _revive(unit: Unit, handed: list[Handed]) -> tuple[list[Handed], list[str]]:
@@ -93,34 +83,6 @@ def _revive(unit: Unit, handed: list[Handed]) -> tuple[list[Handed], list[str]]:
     return cells, notes
 
 
-def _gather_writing(
-    laid: Laid, theirs: Handed | None, tail: str, above: list[Laid], below: list[Laid]
-) -> list[str]:
-    """Find a written answer in its cell or, failing that, right beside it."""
-    if theirs and not is_blank(theirs.source, laid.source):
-        laid.source, laid.own = theirs.source, True
-        return []
-    beside: list[Laid] = []
-    while above and above[-1].role in ("added", "remark"):
-        beside.insert(0, above.pop())
-    beside += below
-    prose = [c for c in beside if c.role == "remark" or not names.statements(code.python(c.source))]
-    below[:] = [cell for cell in beside if cell not in prose]
-    if not (text := "\n\n".join([tail, *(cell.source for cell in prose)]).strip()):
-        return []
-    laid.source, laid.own = text, True
-    return [f"Took the written answer {laid.id} from beside its cell."]
-
-
-def _offer_remarks(cells: list[Laid]) -> Iterator[str]:
-    """A blank written answer scores 0 unread, so first make sure that it is nowhere else."""
-    remarks = [c.source for c in cells if c.role == "remark" and "colab" not in c.source.lower()]
-    for cell in cells:
-        if remarks and cell.role == "written" and not cell.own:
-            cell.source, cell.own = "\n\n".join(remarks), True
-            yield f"{cell.id} is blank, so the marker gets the text that was added elsewhere."
-
-
 def _other_notes(unit: Unit, found: Match, cells: list[Laid]) -> Iterator[str]:
     released = unit.released["cells"]
     needed = [cell["id"] for cell in released if role(cell) not in ("text", "lesson")]
@@ -128,6 +90,13 @@ def _other_notes(unit: Unit, found: Match, cells: list[Laid]) -> Iterator[str]:
         yield f"Restored missing cells: {', '.join(missing)}."
     if any(found.cells[key].grade_id != key for key in needed if key in found.cells):
         yield "Cells had lost their metadata, and were known by id, content or place."
+    locked = [
+        cell for cell in released if role(cell) in ("setup", "test") and cell["id"] in found.cells
+    ]
+    if edited := [
+        c["id"] for c in locked if plain(found.cells[c["id"]].source) != plain(c["source"])
+    ]:
+        yield f"Restored edited or outdated cells, keeping code typed in: {', '.join(edited)}."
     if list(found.cells) != [cell["id"] for cell in released if cell["id"] in found.cells]:
         yield "Put moved cells back in order."
     if found.foreign:
@@ -143,11 +112,21 @@ def _added(cell: Handed) -> Laid:
     return Laid(kind, cell.source, own=True, outputs=cell.outputs)
 
 
-def _typed_into(locked: Cell, theirs: Handed) -> str:
-    """The imports, definitions and assignments that a student put in a locked cell."""
+def _typed_into(unit: Unit, locked: Cell, theirs: Handed) -> tuple[list[Laid], list[Laid]]:
+    """The code that a student put in a locked cell, as cells for above and below it."""
     original = {ast.dump(node) for node in names.statements(locked["source"])}
-    return "\n".join(
-        ast.unparse(node)
-        for node in names.statements(code.python(theirs.source))
-        if names.defines(node) and not isinstance(node, ast.With) and ast.dump(node) not in original
-    )
+    asked = {name for exercise in unit.exercises for name in exercise.names}
+    above: list[ast.stmt] = []
+    below: list[ast.stmt] = []
+    side = below if role(locked) == "setup" else above
+    for node in names.statements(code.python(theirs.source)):
+        if isinstance(node, ast.With) and ast.unparse(node.items[0]).startswith("check."):
+            side += [part for part in node.body if names.defines(part) & asked]
+            side = below
+        elif ast.dump(node) not in original:
+            side.append(node)
+
+    def as_cells(nodes: list[ast.stmt]) -> list[Laid]:
+        return [Laid("added", "\n".join(map(ast.unparse, nodes)), own=True)] if nodes else []
+
+    return as_cells(above), as_cells(below)

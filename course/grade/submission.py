@@ -1,14 +1,17 @@
 """Grade one submission: a function from its files' bytes to a result."""
 
-from collections.abc import Mapping
-from contextlib import closing
+import signal
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 
 from course.grade import limits, outputs
 from course.grade.judge import Judge
+from course.grade.laid import Repaired
 from course.grade.launcher import Launcher
 from course.grade.reading import Unreadable, read_cells
 from course.grade.remote import OutOfTime, Student
-from course.grade.repair import Laid, Repaired, repair
+from course.grade.repair import repair
 from course.grade.result import Result
 from course.unit import Cell, Unit, new_cell, to_bytes
 
@@ -16,23 +19,44 @@ from course.unit import Cell, Unit, new_cell, to_bytes
 def grade_files(unit: Unit, files: Mapping[str, bytes], launcher: Launcher) -> Result:
     """Grade the notebook among `files`, which come oldest first."""
     try:
-        repaired = _choose(unit, files)
-        with closing(Student(launcher, unit.seconds or limits.CELL_SECONDS)) as student:
+        with (
+            _deadline(),
+            closing(Student(launcher, unit.seconds or limits.CELL_SECONDS)) as student,
+        ):
+            repaired = _choose(unit, files)
             judge = Judge(unit, repaired.cells, student)
             judge.grade()
         return Result(
             diagnoses=judge.diagnoses,
             answers={exercise.id: judge.answer(exercise) for exercise in unit.exercises},
             notes=repaired.notes + judge.notes,
-            notebook=_autograded(unit, repaired.cells, judge.diagnoses),
+            notebook=_autograded(unit, repaired, judge.diagnoses),
         )
     except Unreadable as error:
         return Result(problem=str(error))
     except OutOfTime as error:
-        return Result(problem=f"the notebook ran for more than {error} in all")
+        return Result(problem=f"the notebook took more than {error} in all")
     except Exception as error:
         # Whatever a submission manages to break, the rest of the class is still graded.
         return Result(problem=f"the grader failed on it with {error!r:.200}", final=False)
+
+
+@contextmanager
+def _deadline() -> Iterator[None]:
+    """Limit the judge's own computing, which an absurd file could otherwise make endless."""
+    if sys.platform == "win32":
+        yield
+        return
+
+    def expire(*_: object) -> None:
+        raise OutOfTime(f"{limits.JUDGE_SECONDS:g} seconds of the grader's own time")
+
+    signal.signal(signal.SIGPROF, expire)
+    signal.setitimer(signal.ITIMER_PROF, limits.JUDGE_SECONDS, 1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _choose(unit: Unit, files: Mapping[str, bytes]) -> Repaired:
@@ -46,11 +70,7 @@ def _choose(unit: Unit, files: Mapping[str, bytes]) -> Repaired:
     if not usable:
         raise Unreadable("; ".join(list(causes.values())[:5]) or "the folder is empty")
 
-    def answered(name: str) -> int:
-        attempted = usable[name].attempted()
-        return sum(bool(attempted & {item.id, *item.names}) for item in unit.exercises)
-
-    chosen = max(reversed(usable), key=answered)
+    chosen = max(reversed(usable), key=lambda name: usable[name].answered)
     notes = usable[chosen].notes
     if others := [name for name in usable if name != chosen]:
         notes.append(f"Graded {chosen}, not {', '.join(others)}: most answers, then newest.")
@@ -62,12 +82,12 @@ def _choose(unit: Unit, files: Mapping[str, bytes]) -> Repaired:
     return usable[chosen]
 
 
-def _autograded(unit: Unit, laid: list[Laid], diagnoses: dict[str, str]) -> bytes:
+def _autograded(unit: Unit, repaired: Repaired, diagnoses: dict[str, str]) -> bytes:
     """The notebook that the marker reads: the student's work, the hidden tests and the schemes."""
     master = {cell["id"]: cell for cell in unit.master["cells"]}
     released = {cell["id"]: cell for cell in unit.released["cells"]}
     cells: list[Cell] = []
-    for number, item in enumerate(laid):
+    for number, item in enumerate(repaired.cells):
         if item.role == "test":
             verdict = diagnoses.get(item.id)
             shown = outputs.failure(verdict) if verdict else outputs.text("✓ Passed.\n")
@@ -77,6 +97,8 @@ def _autograded(unit: Unit, laid: list[Laid], diagnoses: dict[str, str]) -> byte
             cell = dict(released.get(item.id) or new_cell(kind, "", f"added-{number}"))
             is_prose = cell["cell_type"] != "code"
             cell["source"] = outputs.inert(item.source) if is_prose and item.own else item.source
+            for name, url in repaired.pictures.items():
+                cell["source"] = cell["source"].replace(name, url, 1)
             if not is_prose:
                 cell["outputs"] = item.outputs
         cells.append(cell)

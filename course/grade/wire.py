@@ -5,7 +5,7 @@ object stays with the student, and crosses as a number.
 """
 
 import base64
-from collections.abc import Callable, Iterator, Mapping, MappingView, Set
+from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
 from itertools import islice
 from numbers import Integral, Number
 from typing import Any
@@ -59,7 +59,7 @@ def encode(value: Any, hold: Callable[[Any], int]) -> Any:
                 return ["dict", [pack(pair) for pair in item.items()]]
             case tuple():
                 return ["tuple", [pack(part) for part in item]]
-            case list() | range() | MappingView():
+            case Sequence() | MappingView():
                 return ["list", [pack(part) for part in item]]  # type: ignore[union-attr]
             case Set():
                 return ["set", [pack(part) for part in item]]

@@ -1,12 +1,18 @@
 """What a student's code does costs only the points that it must, and earns none."""
 
 import json
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from course.audit.answers import filled
+from course.grade import limits
+from course.grade.launcher import Launcher
 from course.grade.pool import Grader
+from course.grade.submission import grade_files
+from course.unit import new_cell
 
 FORMULA = "return math.comb(n, s) * theta**s * (1 - theta) ** (n - s)"
 FIRST = "u02-binomial-test"
@@ -111,7 +117,36 @@ def test_a_broken_answer_costs_its_own_exercise(hasty, lines, words):
 def test_a_notebook_that_never_ends_is_put_before_the_instructor(unit, work_on):
     work = work_on(replace(unit, master=unit.master | {"metadata": {"mlfin": {"seconds": 0.1}}}))
     work.add("while True: pass\n" * 50)
-    assert "ran for more than 3.6 seconds in all" in work.grade().problem
+    assert "took more than 3.6 seconds in all" in work.grade().problem
+
+
+@pytest.mark.parametrize("first", ["%reset -f", "import statistics as stats, cmath as math"])
+def test_the_set_up_undoes_a_cell_above_it(work, first):
+    work.cells.insert(0, new_cell("code", first, "first"))
+    assert work.lost() == {}
+
+
+def test_code_for_a_later_python(work):
+    lines = ['row = {"p": 1}', 'print(f"{row["p"]} of {n}")', FORMULA]
+    answer_with(work, *lines, above="def unused(x: NotDefinedAnywhere): pass\nunused(1)")
+    assert work.lost() == {}
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads any f-string")
+def test_an_answer_that_only_a_later_python_reads_is_not_a_silent_zero(work):
+    answer_with(work, r"""print(f"{'\n'.join('ab')}")""", FORMULA)
+    work.cell("-binomial")["execution_count"] = 7
+    assert "needs Python 3.12" in work.grade().problem
+
+
+def test_a_file_that_would_keep_the_judge_busy_is_given_up(work, monkeypatch):
+    monkeypatch.setattr(limits, "JUDGE_SECONDS", 0.2)
+    work.add("def endless():\n    x = 1")
+    for _ in range(1500):
+        work.add("    x = [" + "1, " * 300 + "]")
+    nowhere = Launcher(Path(), Path(), None)
+    result = grade_files(work.unit, {"hw.ipynb": work.content()}, nowhere)
+    assert "0.2 seconds of the grader's own time" in result.problem
 
 
 def test_a_builtin_rebound_later_spoils_no_test(work):

@@ -150,7 +150,7 @@ def metadata_and_ids_gone(work):
 @mishap
 def saved_by_colab(work):
     work.notebook.update(nbformat_minor=0, metadata={"colab": {}, "kernelspec": {"name": "py39"}})
-    work.cells.insert(0, new_cell("markdown", '<a href="badge">Open in Colab</a>', "badge"))
+    work.cells.insert(0, new_cell("markdown", '<img src="colab-badge.svg">', "badge"))
     work.add("from google.colab import drive\ndrive.mount('/content/drive')", after="badge")
     for number, cell in enumerate(work.cells):
         del cell["id"]
@@ -195,7 +195,7 @@ def test_the_graded_copy_is_an_ordinary_nbgrader_notebook(work, change):
         (answers_in_new_cells, "added cell"),
         (answers_at_the_very_end, "from below its test"),
         (answers_turned_to_markdown_or_raw, "back into code"),
-        (answers_typed_into_the_test_cells, "Restored the edited cell"),
+        (answers_typed_into_the_test_cells, "Restored edited"),
         (cells_pasted_from_another_unit, "another notebook"),
         (metadata_and_ids_gone, "lost their metadata"),
     ],
@@ -286,6 +286,61 @@ def test_a_written_answer_is_found_wherever_it_was_typed(work, place, stripped):
     if stripped:
         metadata_and_ids_gone(work)
     assert work.grade().answers["u02-forecast"].endswith(WORDS)
+
+
+@pytest.mark.parametrize("form", ['"""{}"""', "print('{}')", "# {}"])
+@pytest.mark.parametrize("after", ["forecast", None])
+def test_a_written_answer_in_the_form_of_code_reaches_the_marker(work, form, after):
+    work.add(form.format(WORDS), after=after)
+    assert WORDS in work.grade().answers["u02-forecast"]
+
+
+@pytest.mark.parametrize("offset", [-1, 1])
+def test_a_written_answer_inside_our_text_reaches_the_marker(work, offset):
+    ours = work.cells[work.cells.index(work.cell("forecast")) + offset]
+    ours["source"] = ours["source"].replace("\n", f"\n{WORDS}\n", 1)
+    assert work.grade().answers["u02-forecast"] == WORDS
+
+
+def test_a_written_answer_is_all_its_cells_without_stray_space(work):
+    work.cell("forecast")["source"] = "See below.  \n"
+    work.add(WORDS, after="forecast", kind="markdown")
+    assert work.grade().answers["u02-forecast"] == f"See below.\n\n{WORDS}"
+
+
+def test_an_older_wording_and_colabs_badge_are_no_answer(work):
+    task = work.cells[work.cells.index(work.cell("forecast")) - 1]
+    task["source"] = task["source"].replace("colleague", "friend")
+    work.cells.insert(0, new_cell("markdown", '<img src="colab-badge.svg">', "badge"))
+    assert work.grade().answers["u02-forecast"] == ""
+
+
+def test_a_note_to_self_does_not_make_an_old_notebook_the_fuller(work):
+    corrected = work.content()
+    work.cell("quiz-1")["source"] = 'quiz_1 = "a"'
+    work.add("TODO: ask about this", kind="markdown")
+    assert work.lost({"old.ipynb": work.content(), "new.ipynb": corrected}) == {}
+
+
+@pytest.mark.parametrize("link", ["attachment:image.png", "data:image/png;base64,iVBORw0K"])
+def test_a_pasted_picture_reaches_the_marker(work, link):
+    attachments = {"image.png": {"image/png": "iVBORw0K"}}
+    work.cell("forecast").update(source=f"![working]({link})", attachments=attachments)
+    assert b"![working](data:image/png;base64,iVBORw0K)" in work.grade().notebook
+
+
+def test_code_typed_into_locked_cells_keeps_its_order(work):
+    work.cell("setup")["source"] += "\nCACHE = {}\nCACHE['comb'] = math.comb"
+    answer, test, quiz = (
+        work.cell("-binomial"),
+        work.cell("binomial-test"),
+        work.cell("quiz-1-test"),
+    )
+    answer["source"] = answer["source"].replace("math.comb", "CACHE['comb']")
+    test["source"] += "\nbinomial_probability = binomial_probability(2, 5, 0.2)"
+    work.cell("quiz-1")["source"] = 'quiz_1 = "?"'
+    quiz["source"] = quiz["source"].replace(":\n", ':\n    quiz_1 = "c"\n', 1)
+    assert work.lost() == {}
 
 
 def test_an_untouched_written_answer_is_blank(work):

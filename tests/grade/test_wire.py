@@ -1,5 +1,5 @@
 import json
-from collections import Counter
+from collections import Counter, deque
 from fractions import Fraction
 
 import numpy as np
@@ -42,6 +42,7 @@ def test_lookalikes_become_plain_and_other_objects_stay_behind():
         {"a": 2},
         "handle",
     ]
+    assert crossed(deque([1, 2])) == [1, 2]
     assert list(crossed(n for n in range(3))) == [0, 1, 2]
 
 

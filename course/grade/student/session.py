@@ -1,5 +1,7 @@
 """Answer the judge's requests: run a statement, read a name, call an object."""
 
+import __future__
+
 import ast
 import base64
 import io
@@ -123,7 +125,9 @@ class Session:
             if value is not None:
                 display(value)
         else:
-            exec(compile(ast.Module([node], []), "<cell>", "exec"), self.shell.user_ns)
+            # Annotations are not evaluated, as they are not from Python 3.14 on.
+            lazy = __future__.annotations.compiler_flag
+            exec(compile(ast.Module([node], []), "<cell>", "exec", lazy), self.shell.user_ns)
 
     def read(self, name: str) -> Any:
         if name not in self.shell.user_ns:
