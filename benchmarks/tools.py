@@ -51,6 +51,13 @@ def timed(folder: Path, *command: object, memory: bool = False) -> Timing:
         return Timing(time.perf_counter() - began, peak / 2**20)
 
 
+def run_all(notebook: nbformat.NotebookNode) -> None:
+    """Run a notebook in a real kernel, filling in its outputs."""
+    nbclient.NotebookClient(notebook, extra_arguments=["--log-level=ERROR"]).execute(
+        env=ENVIRONMENT
+    )
+
+
 @contextmanager
 def released(name: str) -> Iterator[tuple[Course, Unit]]:
     """A scratch course that holds one unit."""
@@ -68,7 +75,7 @@ def hand_in(course: Course, unit: Unit, size: int) -> list[str]:
     prose = "\n".join(cell["source"] for cell in unit.master["cells"] if role(cell) == "text")
     invited = "\n".join(re.findall(r"Try `(.+?)`", prose))
     run = nbformat.from_dict(unit.master)
-    nbclient.execute(run, env=ENVIRONMENT)
+    run_all(run)
     saved = {cell.id: cell.outputs for cell in run.cells if role(cell) == "lesson"}
     students = sample.hand_in(course, unit, size)
     for number, student in enumerate(students):

@@ -6,10 +6,9 @@ import time
 from datetime import datetime
 from pathlib import Path
 
-import nbclient
 import nbformat
 
-from benchmarks.tools import ENVIRONMENT, header, row, timed
+from benchmarks.tools import header, row, run_all, timed
 from course import scaffold
 from course.folder import Course
 from course.release.master import load_unit
@@ -44,7 +43,7 @@ def notebooks(checkout: Course, names: list[str]) -> None:
         cells.append(new_cell("code", _MOVE_SLIDERS, "move"))
         notebook = nbformat.from_dict(unit.released | {"cells": cells})
         began = time.perf_counter()
-        nbclient.execute(notebook, env=ENVIRONMENT)
+        run_all(notebook)
         whole = time.perf_counter() - began - _seconds(notebook.cells[-1])
         checks = [
             _seconds(c) for c in notebook.cells if c.id in unit.points and c.cell_type == "code"
