@@ -13,6 +13,7 @@ import pandas as pd
 from helpers import compare, names
 
 OPTIONS = ("a", "b", "c", "d")
+NOT_ATTEMPTED = "Not attempted."
 
 
 class Mistake(AssertionError):
@@ -126,9 +127,13 @@ def cause(error: Exception) -> str:
     if isinstance(error, Mistake):
         return error.sentence
     if isinstance(error, NotImplementedError):
-        return "Not attempted."
-    kind = next(k for k in type(error).__mro__ if k.__module__ == "builtins")
-    return f"The check stopped with {kind.__name__}."
+        return NOT_ATTEMPTED
+    return f"The check stopped with {builtin_name(error)}."
+
+
+def builtin_name(error: BaseException) -> str:
+    """The nearest of Python's own error types. Any other type's name could carry data."""
+    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
 
 
 def progress(unit: str) -> None:

@@ -7,7 +7,7 @@ from course.audit import form
 from course.audit.answers import Answer, Answers, filled, references
 from course.grade.pool import Grader
 from course.unit import Exercise, Test, Unit
-from helpers.check import OPTIONS
+from helpers.check import NOT_ATTEMPTED, OPTIONS
 
 # Records what the reference returns to the visible check, and replays it. After that it can only
 # look an input up, or repeat its last answer. A fitted model cannot be pasted, so none is kept.
@@ -97,7 +97,7 @@ def _blank(unit: Unit) -> Trial:
     def review(failures: Failures) -> Iterator[str]:
         for exercise in unit.exercises:
             for test in exercise.tests:
-                if not (why := failures.get(test.id, "passed")).startswith("Not attempted"):
+                if (why := failures.get(test.id, "passed")) != NOT_ATTEMPTED:
                     yield f'{exercise.title}: {test.id} must call a blank "not attempted": {why}'
 
     return Trial(unit, {}, review)

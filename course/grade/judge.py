@@ -12,8 +12,8 @@ from course.grade.laid import Laid
 from course.grade.remote import Stopped, Student
 from course.unit import Exercise, Test, Unit
 from helpers import check, names
+from helpers.check import NOT_ATTEMPTED
 
-NOT_ATTEMPTED = check.cause(NotImplementedError())
 _CODE = ("setup", "lesson", "solution", "added")
 
 

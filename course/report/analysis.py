@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from course.folder import CourseError
-from course.grade.judge import NOT_ATTEMPTED
 from course.standings import Standing
 from course.unit import Exercise, Unit
+from helpers.check import NOT_ATTEMPTED
 
 #: In a smaller class, a correlation is mostly noise.
 FEWEST_TO_CORRELATE = 10

@@ -25,6 +25,7 @@ from traitlets.config import Config
 
 from course.grade import limits, wire
 from helpers import names
+from helpers.check import builtin_name
 
 _held: list[Any] = []
 _outputs: list[list[str]] = []
@@ -112,8 +113,7 @@ class Session:
                 # Whatever filled the memory may still hold it. The judge will start afresh.
                 os._exit(1)
             except BaseException as error:
-                kind = next(k for k in type(error).__mro__ if k.__module__ == "builtins")
-                reply = json.dumps({"error": kind.__name__, "message": str(error)[:500]})
+                reply = json.dumps({"error": builtin_name(error), "message": str(error)[:500]})
             judge.send_bytes(reply.encode())
 
     def run(self, source: str, position: int) -> None:
