@@ -8,6 +8,7 @@ from typing import Any
 
 from course.grade import limits, outputs
 
+PICTURE_NAME = re.compile(r"picture-[0-9a-f]{12}")
 _PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+|attachment:[^\s)\"']+")
 
 

@@ -1,5 +1,6 @@
 """Grade one submission: a function from its files' bytes to a result."""
 
+import re
 import signal
 import sys
 from collections.abc import Iterator, Mapping
@@ -9,7 +10,7 @@ from course.grade import limits, outputs
 from course.grade.judge import Judge
 from course.grade.laid import Repaired
 from course.grade.launcher import Launcher
-from course.grade.reading import Unreadable, read_cells
+from course.grade.reading import PICTURE_NAME, Unreadable, read_cells
 from course.grade.remote import OutOfTime, Student
 from course.grade.repair import repair
 from course.grade.result import Result
@@ -86,6 +87,15 @@ def _autograded(unit: Unit, repaired: Repaired, diagnoses: dict[str, str]) -> by
     """The notebook that the marker reads: the student's work, the hidden tests and the schemes."""
     master = {cell["id"]: cell for cell in unit.master["cells"]}
     released = {cell["id"]: cell for cell in unit.released["cells"]}
+    room = limits.SUBMITTED_BYTES
+
+    def picture(name: re.Match[str]) -> str:
+        # One large picture may be named in every cell, so the copies have a limit.
+        nonlocal room
+        url = repaired.pictures.get(name[0], name[0])
+        room -= len(url)
+        return url if room >= 0 else name[0]
+
     cells: list[Cell] = []
     for number, item in enumerate(repaired.cells):
         if item.role == "test":
@@ -97,8 +107,7 @@ def _autograded(unit: Unit, repaired: Repaired, diagnoses: dict[str, str]) -> by
             cell = dict(released.get(item.id) or new_cell(kind, "", f"added-{number}"))
             is_prose = cell["cell_type"] != "code"
             cell["source"] = outputs.inert(item.source) if is_prose and item.own else item.source
-            for name, url in repaired.pictures.items():
-                cell["source"] = cell["source"].replace(name, url, 1)
+            cell["source"] = PICTURE_NAME.sub(picture, cell["source"])
             if not is_prose:
                 cell["outputs"] = item.outputs
         cells.append(cell)

@@ -329,6 +329,14 @@ def test_a_pasted_picture_reaches_the_marker(work, link):
     assert b"![working](data:image/png;base64,iVBORw0K)" in work.grade().notebook
 
 
+def test_a_picture_named_in_every_cell_cannot_swell_the_graded_copy(work):
+    work.cell("forecast")["source"] = f"![working](data:image/png;base64,{'A' * 2**20})"
+    name = work.grade().answers["u02-forecast"]
+    for _ in range(150):
+        work.add(name, kind="markdown")
+    assert 2**20 < len(work.grade().notebook) < 101 * 2**20
+
+
 def test_code_typed_into_locked_cells_keeps_its_order(work):
     work.cell("setup")["source"] += "\nCACHE = {}\nCACHE['comb'] = math.comb"
     answer, test, quiz = (
