@@ -21,6 +21,7 @@ test: install
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
 	"$(BIN)/mlfin" audit
 	OMP_NUM_THREADS=1 "$(BIN)/python" $(NBVAL) -n auto --dist loadscope
 	OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --quiet -n auto --dist loadfile

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from benchmarks import grading, term, waiting
-from course.folder import Course
+from course.store.folder import Course
 
 PARTS = ("grading", "term", "notebooks", "commands")
 
@@ -24,7 +24,7 @@ parser.add_argument("--sizes", type=int, nargs="+", default=[30, 300, 3000])
 if __name__ == "__main__":
     options = parser.parse_args()
     checkout = Course.around(Path(__file__))
-    names = checkout.unit_names(options.unit)
+    names = checkout.unit_names([options.unit] if options.unit else [])
     if "grading" in options.only:
         grading.against_nbgrader(names, options.peer)
     if "term" in options.only:

@@ -58,7 +58,7 @@ class Submission:
 @dataclass(frozen=True)
 class Assignment:
     number: int = 1
-    most: float = 20
+    max_points: float = 20
     due: datetime = datetime(2026, 10, 6, 23, 59, 59)
 
     @property
@@ -147,7 +147,16 @@ def _rows(
         return [
             [*who, "Midterm (77000)", f"{work.title} ({77_300 + work.number})", "Current Score"],
             ["", "", "", "", "", "", "Manual Posting", ""],
-            ["    Points Possible", "", "", "", "", "50.00", f"{work.most:.2f}", "(read only)"],
+            [
+                "    Points Possible",
+                "",
+                "",
+                "",
+                "",
+                "50.00",
+                f"{work.max_points:.2f}",
+                "(read only)",
+            ],
             *(
                 [f"{s.last}, {s.first}", s.user_id, s.student_number, s.username, "A"]
                 + ["41.50", "", "83.00"]
@@ -162,7 +171,7 @@ def _rows(
             *(
                 [f"Participant {work.participant(s)}", s.name, s.email]
                 + ["Submitted for grading" if s in latest else "No submission", ""]
-                + [f"{work.most:.2f}", "Yes", _moodle_time(latest.get(s)), "-", ""]
+                + [f"{work.max_points:.2f}", "Yes", _moodle_time(latest.get(s)), "-", ""]
                 for s in students
             ),
         ]
@@ -170,7 +179,7 @@ def _rows(
         return [
             ["Last Name", "First Name", "Username", "Student ID"]
             + ["Midterm [Total Pts: 50 Score] |552000"]
-            + [f"{work.title} [Total Pts: {work.most:g} Score] |{552_900 + work.number}"]
+            + [f"{work.title} [Total Pts: {work.max_points:g} Score] |{552_900 + work.number}"]
             + ["Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format"],
             *(
                 [s.last, s.first, s.username, s.student_number, "41.50", "", "", "", ""]
@@ -181,7 +190,10 @@ def _rows(
     return [
         ["OrgDefinedId", "Username", "Last Name", "First Name"]
         + ["Midterm Points Grade <Numeric MaxPoints:50>"]
-        + [f"{work.title} Points Grade <Numeric MaxPoints:{work.most:g}>", "End-of-Line Indicator"],
+        + [
+            f"{work.title} Points Grade <Numeric MaxPoints:{work.max_points:g}>",
+            "End-of-Line Indicator",
+        ],
         *(
             [f"#{s.student_number}", f"#{s.username}", s.last, s.first, "41.5", "", "#"]
             for s in students

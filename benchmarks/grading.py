@@ -6,9 +6,9 @@ from contextlib import closing
 from statistics import geometric_mean
 
 from benchmarks.tools import copy_with, hand_in, header, released, row, timed
-from course.folder import Course
 from course.grade import batch
 from course.grade.pool import Grader
+from course.store.folder import Course
 
 CLASS = 100
 _SCORES = """

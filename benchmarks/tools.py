@@ -16,11 +16,12 @@ import nbclient
 import nbformat
 import psutil
 
-from course import scaffold
 from course.audit import sample
-from course.folder import Course
+from course.model.notebook import Role, new_cell, role, to_bytes
+from course.model.unit import Unit
 from course.release import publish
-from course.unit import Unit, new_cell, role, to_bytes
+from course.store import scaffold
+from course.store.folder import Course
 
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
 _OWN_PLOT = "plt.hist(np.random.default_rng({seed}).normal(size=200));"
@@ -72,11 +73,11 @@ def hand_in(course: Course, unit: Unit, size: int) -> list[str]:
     Every file has its figures saved. One student in four adds a plot, and another one in four
     runs each call that the lesson invites them to try.
     """
-    prose = "\n".join(cell["source"] for cell in unit.master["cells"] if role(cell) == "text")
+    prose = "\n".join(cell["source"] for cell in unit.master["cells"] if role(cell) == Role.TEXT)
     invited = "\n".join(re.findall(r"Try `(.+?)`", prose))
     run = nbformat.from_dict(unit.master)
     run_all(run)
-    saved = {cell.id: cell.outputs for cell in run.cells if role(cell) == "lesson"}
+    saved = {cell.id: cell.outputs for cell in run.cells if role(cell) == Role.LESSON}
     students = sample.hand_in(course, unit, size)
     for number, student in enumerate(students):
         path = course.submitted(student, unit.name) / f"{unit.name}.ipynb"

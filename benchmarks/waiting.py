@@ -9,10 +9,10 @@ from pathlib import Path
 import nbformat
 
 from benchmarks.tools import header, row, run_all, timed
-from course import scaffold
-from course.folder import Course
-from course.release.master import load_unit
-from course.unit import new_cell
+from course.model.notebook import new_cell
+from course.store import scaffold
+from course.store.folder import Course
+from course.store.masters import load_unit
 
 # Run in the notebook's kernel, before and after the lesson.
 _CATCH_SLIDERS = """

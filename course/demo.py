@@ -8,13 +8,13 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from course import gradebook, scaffold
 from course.audit import sample
 from course.feedback.pages import write_feedback
 from course.grade import batch
 from course.grade.pool import Grader
 from course.release import publish
-from course.standings import standings
+from course.store import gradebook, scaffold
+from course.store.scores import unit_scores
 
 CLASS_SIZE = 6
 _SIGN = ".scratch-course"
@@ -39,7 +39,7 @@ def main(folder: Path) -> None:
     with gradebook.opened(course) as book:
         for unit in units:
             most = sum(test.points for exercise in unit.exercises for test in exercise.tests)
-            totals = [standing.total for standing in standings(book, unit.name)]
+            totals = [standing.total for standing in unit_scores(book, unit.name)]
             table.add_row(unit.name, *(f"{points:g}" for points in [most, *totals]))
     console.print(table)
     print(*summary.lines(), sep="\n")

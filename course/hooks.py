@@ -12,15 +12,16 @@ from nbgrader.converters import NbGraderException
 from traitlets import Bool, default
 from traitlets.config import Config
 
-from course import gradebook
 from course.feedback.pages import page_for
-from course.folder import Course, CourseError
 from course.grade import batch
 from course.grade.pool import Grader
+from course.model.errors import CourseError
+from course.model.unit import Unit
 from course.release import leaks
-from course.release.master import load_unit, notebook_file
-from course.standings import standings
-from course.unit import Unit
+from course.store import gradebook
+from course.store.folder import Course
+from course.store.masters import load_unit, notebook_file
+from course.store.scores import unit_scores
 
 Resources = dict[str, Any]
 
@@ -103,7 +104,7 @@ class Feedback(_Step):
 
     def convert(self, unit: Unit, student: str, given: Path) -> str:
         with gradebook.opened(self.course) as book:
-            if not (found := standings(book, unit.name, student)):
+            if not (found := unit_scores(book, unit.name, student)):
                 raise CourseError(f"{student} has not been graded. Run `nbgrader autograde` first.")
         return page_for(self.course, unit, found[0])
 

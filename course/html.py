@@ -2,6 +2,8 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from course.model.exercise import Written
+
 _templates = Environment(
     loader=PackageLoader("course", "."),
     autoescape=True,
@@ -11,5 +13,6 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters["points"] = lambda value: f"{round(value, 2):g}"
+_templates.tests["written"] = lambda exercise: isinstance(exercise, Written)
 
 template = _templates.get_template

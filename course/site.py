@@ -12,10 +12,13 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from sphinx.cmd.build import build_main
 
-from course.folder import Course, CourseError, write_whole
+from course.model.errors import CourseError
+from course.model.exercise import Quiz
+from course.model.notebook import Notebook, Role, role
+from course.model.unit import Unit
 from course.release import bundle, leaks
-from course.release.master import load_unit, notebook_file
-from course.unit import Notebook, Unit, role
+from course.store.folder import Course, write_whole
+from course.store.masters import load_unit, notebook_file
 
 #: What the manual includes from outside docs/.
 _INCLUDED = ("course/release/START_HERE.md", "helpers/datasets/CREDITS.md")
@@ -60,7 +63,9 @@ def build(course: Course, folder: Path) -> None:
 
 def _executed(name: str, content: bytes, place: Path) -> Notebook:
     notebook = nbformat.reads(content.decode(), as_version=4)
-    notebook.cells = [cell for cell in notebook.cells if role(cell) not in ("test", "written")]
+    notebook.cells = [
+        cell for cell in notebook.cells if role(cell) not in (Role.TEST, Role.WRITTEN)
+    ]
     # Stored widget state would make the page fetch scripts from another host.
     client = NotebookClient(
         notebook, store_widget_state=False, extra_arguments=["--log-level=ERROR"]
@@ -73,7 +78,7 @@ def _executed(name: str, content: bytes, place: Path) -> Notebook:
 
 def _tidy(notebook: Notebook, unit: Unit, note: str) -> None:
     """Leave out what is of use only in Jupyter, and put `note` under the title."""
-    quiz = {exercise.id for exercise in unit.exercises if exercise.quiz}
+    quiz = {exercise.id for exercise in unit.exercises if isinstance(exercise, Quiz)}
     cells = notebook["cells"] = [
         cell
         for cell in notebook["cells"]
@@ -83,7 +88,7 @@ def _tidy(notebook: Notebook, unit: Unit, note: str) -> None:
     cells[0]["source"] = f"{title}\n\n{note}\n{opening}"
     # A heading at the very end belonged to the hand-in cell.
     closing, _, last_line = cells[-1]["source"].rstrip().rpartition("\n")
-    if role(cells[-1]) == "text" and last_line.startswith("#"):
+    if role(cells[-1]) == Role.TEXT and last_line.startswith("#"):
         cells[-1]["source"] = closing
     for cell in cells:
         if "outputs" in cell:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers import compare, names
+from helpers import compare, source
 
 OPTIONS = ("a", "b", "c", "d")
 NOT_ATTEMPTED = "Not attempted."
@@ -100,14 +100,10 @@ def raises(kind: type[Exception], sentence: str) -> Iterator[None]:
     raise Mistake(sentence)
 
 
-def history() -> list[str]:
-    """The cells that have run so far. The grader supplies a submission's own."""
-    return list(getattr(sys.modules["__main__"], "In", []))
-
-
 def by_hand(name: str, *library_names: str) -> None:
     """Check that the answer called `name` does not pass its job on to a library."""
-    if used := sorted(names.borrowed(name, history()) & set(library_names)):
+    answer = sys._getframe(1).f_globals[name]
+    if used := sorted(source.beside(answer, source.borrowed) & set(library_names)):
         raise Mistake(f"Write this one yourself: an answer that uses {used[0]} earns no points.")
 
 

@@ -6,14 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from course import scaffold
 from course.audit.answers import read_answers
-from course.folder import Course
 from course.grade.pool import Grader
 from course.release import publish
-from course.release.master import load_unit
+from course.store import scaffold
+from course.store.folder import Course
+from course.store.masters import load_unit
 
 LESSON = "02_maximum_likelihood"
+#: The engine's tests have a unit of their own, so that editing a lesson cannot break them.
+SMALL_COURSE = Course(Path(__file__).with_name("small_course"))
 
 
 @pytest.fixture(scope="session")
@@ -22,19 +24,19 @@ def checkout():
 
 
 @pytest.fixture(scope="session")
-def unit(checkout):
-    """Lesson 2: 21 autograded points and a written answer worth 3."""
-    return load_unit(checkout.source(LESSON))
+def unit():
+    """Exercises with hardly any lesson: 21 autograded points and a written answer worth 3."""
+    return load_unit(SMALL_COURSE.source(LESSON))
 
 
 @pytest.fixture(scope="session")
-def answers(checkout, unit):
-    return read_answers(checkout.answers(LESSON), unit)
+def answers(unit):
+    return read_answers(SMALL_COURSE.answers(LESSON), unit)
 
 
 @pytest.fixture(scope="session")
 def released_course(tmp_path_factory):
-    course = scaffold.create(tmp_path_factory.mktemp("released"), [LESSON])
+    course = scaffold.create(tmp_path_factory.mktemp("released"), [LESSON], SMALL_COURSE)
     publish.release(course)
     return course
 

@@ -9,12 +9,12 @@ from nbgrader import api
 from typer.testing import CliRunner
 
 from benchmarks.downloads import write_download, write_sheet
-from course import gradebook
 from course.audit.answers import filled, references
 from course.cli import app
-from course.folder import Course
 from course.grade import batch
-from course.release.master import load_units
+from course.store import gradebook
+from course.store.folder import Course
+from course.store.masters import load_units
 
 LESSON = "02_maximum_likelihood"
 WRITTEN = "u02-forecast"

@@ -8,14 +8,14 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from benchmarks import downloads
-from course import gradebook
 from course.audit.answers import filled, references
 from course.cli import app
-from course.folder import Course, write_whole
-from course.grade import limits
-from course.release.master import load_unit
-from course.standings import standings
-from course.unit import new_cell
+from course.model import limits
+from course.model.notebook import new_cell
+from course.store import gradebook
+from course.store.folder import Course, write_whole
+from course.store.masters import load_unit
+from course.store.scores import unit_scores
 
 ROOT = Path(__file__).parents[1]
 
@@ -93,7 +93,7 @@ def test_an_author_adds_an_exercise_and_then_a_unit(course, unit, monkeypatch):
     write_whole(course.submitted("s1", new.name) / "hw.ipynb", filled(new, references(new)))
     follow("mlfin grade 12", monkeypatch)
     with gradebook.opened(course) as book:
-        assert standings(book, new.name)[0].total == 2
+        assert unit_scores(book, new.name)[0].total == 2
 
 
 def test_the_readme_shows_only_targets_that_exist():

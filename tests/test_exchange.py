@@ -5,12 +5,12 @@ import shutil
 import subprocess
 import sys
 
-from course import gradebook, scaffold
 from course.audit.answers import filled, references
 from course.feedback.pages import write_feedback
 from course.grade import batch
 from course.release import leaks
-from course.standings import standings
+from course.store import gradebook, scaffold
+from course.store.scores import unit_scores
 from helpers import data
 
 WRONG = {"u02-grid": "def grid_mle(log_lik, grid):\n    return np.argmax(list(map(log_lik, grid)))"}
@@ -49,7 +49,7 @@ def test_a_unit_goes_out_and_a_second_attempt_comes_back(tmp_path, unit, grader,
     nbgrader(home, "fetch_feedback")
 
     with gradebook.opened(course) as book:
-        [standing] = standings(book, unit.name)
+        [standing] = unit_scores(book, unit.name)
     assert (standing.student, standing.total) == (getpass.getuser(), 20)
     [page] = home.glob(f"{unit.name}/feedback/*/{unit.name}.html")
     assert page.parent.name.startswith(str(standing.handed_in.replace(microsecond=0)))

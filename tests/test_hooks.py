@@ -2,11 +2,11 @@
 
 import json
 
-from course import gradebook
 from course.audit.answers import filled, references
-from course.folder import write_whole
 from course.release import leaks
-from course.standings import standings
+from course.store import gradebook
+from course.store.folder import write_whole
+from course.store.scores import unit_scores
 
 
 def test_autograde_and_feedback(course, unit, run):
@@ -20,10 +20,10 @@ def test_autograde_and_feedback(course, unit, run):
     assert done.returncode == 1
     assert "cut short" in done.stderr
     with gradebook.opened(course) as book:
-        broken, graded = standings(book, unit.name)
+        broken, graded = unit_scores(book, unit.name)
         assert [item.student_id for item in book.assignment_submissions(unit.name)] == ["s1"]
     assert (broken.scores, graded.total) == ({}, 20)
-    assert "PermissionError" in graded.diagnoses["u02-grid-test"]
+    assert "PermissionError" in graded.verdicts["u02-grid-test"].diagnosis
 
     write_whole(course.submitted("s2", unit.name) / "hw.ipynb", filled(unit, {}))
     run(course.root, "nbgrader", "autograde", unit.name, "--student", "s2")

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from course.audit.answers import read_answers
-from course.folder import Course
-from course.release.master import load_units, notebook_file
-from course.unit import role
+from course.model.exercise import Quiz, Written
+from course.model.notebook import role
+from course.store.folder import Course
+from course.store.masters import load_units, notebook_file
 
 CHECKOUT = Course.around(Path(__file__))
 UNITS = load_units(CHECKOUT)
@@ -18,7 +19,9 @@ each_unit = pytest.mark.parametrize("lesson", UNITS, ids=lambda unit: unit.name)
 
 
 def coding(unit):
-    return [exercise for exercise in unit.exercises if exercise.tests and not exercise.quiz]
+    return [
+        exercise for exercise in unit.exercises if exercise.tests and not isinstance(exercise, Quiz)
+    ]
 
 
 @each_unit
@@ -42,8 +45,8 @@ def test_it_is_a_full_lesson(lesson):
     assert code.endswith(f'check.progress("{lesson.name}")')
     assert (5 if "capstone" in lesson.name else 7) <= len(coding(lesson)) <= 10
     assert all(exercise.task.count("<summary>Hint") >= 2 for exercise in coding(lesson))
-    assert 1 <= sum(exercise.written for exercise in lesson.exercises) <= 2
-    assert 3 <= sum(exercise.quiz for exercise in lesson.exercises) <= 5
+    assert 1 <= sum(isinstance(exercise, Written) for exercise in lesson.exercises) <= 2
+    assert 3 <= sum(isinstance(exercise, Quiz) for exercise in lesson.exercises) <= 5
 
 
 @each_unit

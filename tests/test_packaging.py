@@ -11,11 +11,12 @@ import pytest
 import yaml
 from packaging.requirements import Requirement
 
-from course import gradebook
 from course.audit.answers import filled, references
-from course.folder import Course, CourseError, write_whole
-from course.scaffold import create
-from course.standings import standings
+from course.model.errors import CourseError
+from course.store import gradebook
+from course.store.folder import Course, write_whole
+from course.store.scaffold import create
+from course.store.scores import unit_scores
 
 
 def test_the_students_environment_agrees_with_the_package(checkout):
@@ -79,6 +80,6 @@ def test_a_wheel_works_outside_the_checkout_and_hides_its_own_solutions(checkout
     )
     mlfin(course.root, "grade")
     with gradebook.opened(course) as book:
-        [standing] = standings(book, unit.name)
+        [standing] = unit_scores(book, unit.name)
     assert standing.total == 20
-    assert "PermissionError" in standing.diagnoses["u02-grid-test"]
+    assert "PermissionError" in standing.verdicts["u02-grid-test"].diagnosis

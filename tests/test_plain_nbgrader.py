@@ -11,9 +11,9 @@ import pytest
 from nbgrader.api import Gradebook
 
 from course.audit.answers import filled, references
-from course.folder import Course, write_whole
-from course.release.master import load_units
-from course.unit import role
+from course.model.notebook import role
+from course.store.folder import Course, write_whole
+from course.store.masters import load_units
 
 CHECKOUT = Course.around(Path(__file__))
 UNITS = load_units(CHECKOUT)

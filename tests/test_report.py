@@ -6,17 +6,20 @@ from bs4 import BeautifulSoup
 from nbgrader import api
 from scipy import stats
 
-from course import gradebook
 from course.audit.answers import filled, references
-from course.folder import CourseError, write_whole
 from course.grade import batch
-from course.grade.record import Recorder
-from course.grade.result import Result
-from course.release.master import load_unit
+from course.model.errors import CourseError
+from course.model.exercise import Written
+from course.model.result import Result
+from course.model.scores import UnitScores
+from course.model.verdict import Verdict
 from course.report import charts
 from course.report.analysis import analyse
 from course.report.page import write_report
-from course.standings import Standing
+from course.store import gradebook
+from course.store.folder import write_whole
+from course.store.masters import load_unit
+from course.store.recorder import Recorder
 
 WRITTEN = "u02-forecast"
 
@@ -24,8 +27,12 @@ WRITTEN = "u02-forecast"
 def result(unit, diagnoses=(), written=""):
     """A submission that passes every test but those in `diagnoses`."""
     return Result(
-        diagnoses={test.id: "" for e in unit.exercises for test in e.tests} | dict(diagnoses),
-        answers={e.id: written if e.written else "..." for e in unit.exercises},
+        verdicts={
+            test.id: Verdict.of(dict(diagnoses).get(test.id, ""))
+            for e in unit.exercises
+            for test in e.tests
+        },
+        answers={e.id: written if isinstance(e, Written) else "..." for e in unit.exercises},
     )
 
 
@@ -93,8 +100,8 @@ def test_the_plots_of_3000_students_show_their_figures(unit):
     answers, everyone = result(unit, written="Words.").answers, []
     for number, one in enumerate(passes):
         scores = {test: ok * unit.points[test] for test, ok in one.items()} | {WRITTEN: None}
-        diagnoses = {test: "" if ok else "Wrong." for test, ok in one.items()}
-        everyone.append(Standing(f"s{number}", "", None, scores, diagnoses, answers, {}))
+        diagnoses = {test: Verdict.of("" if ok else "Wrong.") for test, ok in one.items()}
+        everyone.append(UnitScores(f"s{number}", "", None, scores, diagnoses, answers, {}))
     analysis, totals = analyse(unit, everyone, 0), points.sum(axis=1)
 
     bars = charts.scores(analysis).axes[0].patches

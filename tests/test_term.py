@@ -15,8 +15,8 @@ from benchmarks.downloads import (
     write_download,
     write_sheet,
 )
-from course.folder import CourseError
-from course.release.master import load_unit
+from course.model.errors import CourseError
+from course.store.masters import load_unit
 from tests.term import LESSON, grade, mark, mlfin, rows, work
 
 CLASS = [

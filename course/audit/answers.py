@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.folder import CourseError
-from course.unit import Exercise, Unit, to_bytes
-from helpers import names
+from course.model import names
+from course.model.errors import CourseError
+from course.model.exercise import Exercise
+from course.model.notebook import to_bytes
+from course.model.unit import Unit
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from functools import partial
 from course.audit.answers import Answers
 from course.audit.proof import Failures, Trial, only, run
 from course.grade.pool import Grader
-from course.unit import Unit
+from course.model.exercise import Quiz
+from course.model.unit import Unit
 
 #: The share of behaviour-changing mutants that must lose points.
 TARGET = 0.95
@@ -69,7 +70,7 @@ def grade_mutants(grader: Grader, unit: Unit, answers: Answers) -> Tally:
     trials = [
         Trial(only(unit, item), {item.id: source}, partial(review, f"{item.names[0]}: {change}"))
         for item in unit.exercises
-        if item.tests and item.names and not item.quiz
+        if item.tests and item.names and not isinstance(item, Quiz)
         for change, source in mutants(item.reference).items()
     ]
     survivors = run(grader, trials)

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from course.audit import form
+from course.audit import contract
 from course.audit.answers import Answer, Answers, filled, references
 from course.grade.pool import Grader
-from course.unit import Exercise, Test, Unit
-from helpers.check import NOT_ATTEMPTED, OPTIONS
+from course.model.exercise import Exercise, Quiz, Test
+from course.model.unit import Unit
+from course.model.verdict import NOT_ATTEMPTED
+from helpers.check import OPTIONS
 
 # Records what the reference returns to the visible check, and replays it. After that it can only
 # look an input up, or repeat its last answer. A fitted model cannot be pasted, so none is kept.
@@ -60,7 +62,7 @@ def run(grader: Grader, trials: list[Trial]) -> list[str]:
     )
     found = {}
     for number, result in grader.grade(jobs):
-        failures = {test: why for test, why in result.diagnoses.items() if why}
+        failures = {test: v.diagnosis for test, v in result.verdicts.items() if not v.passed}
         found[number] = (
             [result.problem] if result.problem else list(trials[number].review(failures))
         )
@@ -71,7 +73,7 @@ def prove(grader: Grader, unit: Unit, answers: Answers) -> list[str]:
     """Every breach of the exercise contract in a unit."""
     trials = [_full_marks(unit, references(unit), "The reference answers"), _blank(unit)]
     for exercise in unit.exercises:
-        if exercise.quiz:
+        if isinstance(exercise, Quiz):
             trials += _quiz(unit, exercise)
         elif exercise.tests and exercise.names:
             alone = only(unit, exercise)
@@ -82,7 +84,7 @@ def prove(grader: Grader, unit: Unit, answers: Answers) -> list[str]:
                 trials.append(_full_marks(alone, {exercise.id: answer.source}, what))
             trials += [_wrong(unit, answer) for answer in answers.wrong(exercise)]
             trials += [_lookup(unit, exercise, test) for test in exercise.tests]
-    return [*form.breaches(unit, answers), *run(grader, trials)]
+    return [*contract.breaches(unit, answers), *run(grader, trials)]
 
 
 def _full_marks(unit: Unit, answers: dict[str, str], what: str) -> Trial:
@@ -97,7 +99,7 @@ def _blank(unit: Unit) -> Trial:
     def review(failures: Failures) -> Iterator[str]:
         for exercise in unit.exercises:
             for test in exercise.tests:
-                if (why := failures.get(test.id, "passed")) != NOT_ATTEMPTED:
+                if (why := failures.get(test.id, "passed")) != NOT_ATTEMPTED.diagnosis:
                     yield f'{exercise.title}: {test.id} must call a blank "not attempted": {why}'
 
     return Trial(unit, {}, review)

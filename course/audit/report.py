@@ -1,14 +1,15 @@
 """Audit a course's units, one after another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from course.audit import mutants
 from course.audit.answers import read_answers
 from course.audit.proof import prove
-from course.folder import Course
 from course.grade.pool import Grader
-from course.release.master import load_units
+from course.model.exercise import Quiz
+from course.store.folder import Course
+from course.store.masters import load_units
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Audit:
     tally: mutants.Tally | None
 
 
-def audit(course: Course, wanted: str | None = None, *, mutate: bool = False) -> Iterator[Audit]:
+def audit(course: Course, wanted: Sequence[str] = (), *, mutate: bool = False) -> Iterator[Audit]:
     """Prove the exercise contract for every unit, or for one."""
     with Grader(course.root, trusted=True) as grader:
         for unit in load_units(course, wanted):
@@ -35,7 +36,7 @@ def audit(course: Course, wanted: str | None = None, *, mutate: bool = False) ->
                 )
             yield Audit(
                 unit.name,
-                sum(bool(item.tests) and not item.quiz for item in unit.exercises),
+                sum(bool(item.tests) and not isinstance(item, Quiz) for item in unit.exercises),
                 len({(a.exercise.id, a.diagnosis) for a in answers.listed if a.diagnosis}),
                 breaches,
                 tally,

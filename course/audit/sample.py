@@ -3,8 +3,9 @@
 import random
 
 from course.audit.answers import Answers, filled, read_answers
-from course.folder import Course, write_whole
-from course.unit import Exercise, Unit
+from course.model.exercise import Exercise, Quiz, Written
+from course.model.unit import Unit
+from course.store.folder import Course, write_whole
 from helpers.check import OPTIONS
 
 
@@ -26,9 +27,9 @@ def submission(unit: Unit, answers: Answers, student: str, ability: float) -> by
         right = chance.random() < ability
         if not right and chance.random() < 0.25:
             return exercise.stub
-        if exercise.written:
+        if isinstance(exercise, Written):
             return f"A model-written placeholder for the answer of {student}."
-        if exercise.quiz:
+        if isinstance(exercise, Quiz):
             guesses = [f'{exercise.names[0]} = "{letter}"' for letter in OPTIONS]
             return chance.choice([g for g in guesses if (g in exercise.reference) == right])
         listed = answers.right(exercise) if right else answers.wrong(exercise)

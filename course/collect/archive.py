@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from course.folder import CourseError
-from course.grade import limits
+from course.model import limits
+from course.model.errors import CourseError
 
 #: What one download may hold, unpacked. docs/lms.md states the same figures.
 DOWNLOAD_BYTES = 8192 * limits.MB

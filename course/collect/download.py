@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from course.collect.archive import Entry
-from course.collect.roster import Sender
-from course.folder import CourseError
 from course.lms import plain
 from course.lms.known import KNOWN
 from course.lms.model import Listing, Lms, Upload
+from course.model.errors import CourseError
+from course.store.roster import Sender
 
 _RECEIPT_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
-class Handed:
+class DownloadedFile:
     """One file, with its path in the download."""
 
     path: str
@@ -28,7 +28,7 @@ class Handed:
 class Download:
     lms: Lms
     #: Each student's attempts, earliest first.
-    attempts: dict[Sender, list[list[Handed]]]
+    attempts: dict[Sender, list[list[DownloadedFile]]]
     #: Files that belong to no student.
     strays: list[str]
 
@@ -91,10 +91,12 @@ def _class_layer(
 
 def _attempts(
     lms: Lms, uploads: dict[str, Upload], entries: dict[str, Entry]
-) -> dict[Sender, list[list[Handed]]]:
-    grouped: dict[str, dict[datetime | None, list[Handed]]] = defaultdict(lambda: defaultdict(list))
+) -> dict[Sender, list[list[DownloadedFile]]]:
+    grouped: dict[str, dict[datetime | None, list[DownloadedFile]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for path, upload in uploads.items():
-        grouped[upload.key][upload.time].append(Handed(path, upload, entries[path]))
+        grouped[upload.key][upload.time].append(DownloadedFile(path, upload, entries[path]))
     attempts = {}
     for key, by_time in grouped.items():
         ordered = [by_time[time] for time in sorted(by_time, key=lambda t: t or datetime.min)]

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from course.collect import archive
-from course.folder import CourseError
-from course.grade import limits
-from course.grade.batch import TIMESTAMP
+from course.model import limits
+from course.model.errors import CourseError
+from course.store.submissions import TIMESTAMP
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 _ZIPS_WITHIN_ZIPS = 2

@@ -2,11 +2,11 @@
 
 from course.collect import files
 from course.collect.download import Download
-from course.collect.ledger import History
-from course.collect.roster import Roster, Sender
-from course.collect.seats import by_folder
-from course.folder import Course
 from course.lms import plain
+from course.store.attempts import History
+from course.store.enrolments import by_folder
+from course.store.folder import Course
+from course.store.roster import Roster, Sender
 
 
 def choose_folders(

@@ -7,23 +7,24 @@ from zoneinfo import ZoneInfo
 
 from nbgrader import api
 
-from course import gradebook
 from course.collect import archive, files
-from course.collect.download import Download, Handed, sort_download
+from course.collect.download import Download, DownloadedFile, sort_download
 from course.collect.files import File, Files
 from course.collect.folders import choose_folders
-from course.collect.ledger import Attempt, History, load_ledger, save_ledger
-from course.collect.roster import Roster, Sender
-from course.collect.seats import Seat, seat_class
 from course.collect.summary import Collected
-from course.deadlines import read_settings
-from course.folder import Course, CourseError
-from course.grade import limits
-from course.grade.batch import TIMESTAMP
-from course.grade.reading import Unreadable, read_cells
 from course.lms import known, plain
 from course.lms.model import split_name
 from course.lms.times import spelt_time
+from course.model import limits
+from course.model.errors import CourseError
+from course.model.submitted import Unreadable, read_cells
+from course.store import gradebook
+from course.store.attempts import Attempt, History, load_ledger, save_ledger
+from course.store.deadlines import read_settings
+from course.store.enrolments import Enrolment, class_list
+from course.store.folder import Course
+from course.store.roster import Roster, Sender
+from course.store.submissions import TIMESTAMP
 
 # The grader breaks ties by a file's date, which must not depend on when it was downloaded.
 _FIXED_DATE = int(datetime(2000, 1, 1, tzinfo=UTC).timestamp())
@@ -39,7 +40,7 @@ def collect(
     lms: str | None = None,
 ) -> Collected:
     """Collect `source` for one unit. Nothing in `submitted/` changes until all of it is read."""
-    (unit,) = course.unit_names(wanted)
+    (unit,) = course.unit_names([wanted])
     zone = read_settings(course).zone
     sheet = known.read_grade_sheet(sheet_path) if sheet_path else None
     if course.root.resolve().is_relative_to(source.resolve()):
@@ -76,8 +77,8 @@ def collect(
         result.sheet_fits = not sheet or any({m.person, *m.candidates} & listed for m in found)
         if result.sheet_fits:
             roster.save(course)
-        result.seats = seat_class(course, unit, Roster.load(course), ledger)
-        _name_students(course, result.seats)
+        result.enrolments = class_list(course, unit, Roster.load(course), ledger)
+        _name_students(course, result.enrolments)
     return result
 
 
@@ -110,7 +111,7 @@ def _sheet_times(sheet: known.GradeSheet, download: Download, name: str) -> dict
 
 def _attempt(
     sender: Sender,
-    handed: list[Handed],
+    handed: list[DownloadedFile],
     time: datetime | None,
     zone: ZoneInfo | None,
     notes: list[str],
@@ -208,20 +209,24 @@ def _is_notebook(file: File) -> bool:
         return False
 
 
-def _name_students(course: Course, seats: list[Seat]) -> None:
+def _name_students(course: Course, enrolments: list[Enrolment]) -> None:
     """Put names into nbgrader's student table, where Formgrader finds them."""
     with gradebook.opened(course) as book:
         rows = {row.id: row for row in book.db.query(api.Student)}
-        for seat in seats:
-            if not seat.folder or seat.name == seat.folder:
+        for enrolment in enrolments:
+            if not enrolment.folder or enrolment.name == enrolment.folder:
                 continue
-            if not (row := rows.get(seat.folder)):
-                book.db.add(row := api.Student(id=seat.folder))
-            person = seat.person
-            names = (person.first, person.last) if person and person.name else split_name(seat.name)
+            if not (row := rows.get(enrolment.folder)):
+                book.db.add(row := api.Student(id=enrolment.folder))
+            person = enrolment.person
+            names = (
+                (person.first, person.last)
+                if person and person.name
+                else split_name(enrolment.name)
+            )
             # Formgrader puts some names into its pages as they are.
             first, last = (name.replace("<", "‹").replace(">", "›") for name in names)
-            if seat.name:
+            if enrolment.name:
                 row.first_name, row.last_name = first, last
             if person:
                 row.email = next((h for h in person.handles if "@" in h), row.email)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
-from course.collect.seats import Seat, counted, some, unmatched_lines
 from course.lms.model import Lms
+from course.model.wording import counted, listed
+from course.store.enrolments import Enrolment, unmatched_lines
 
 
 @dataclass
@@ -19,25 +20,30 @@ class Collected:
     replaced: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
-    seats: list[Seat] = field(default_factory=list)
+    enrolments: list[Enrolment] = field(default_factory=list)
     sheet_fits: bool = True
 
     def lines(self) -> Iterator[str]:
-        ours = [seat for seat in self.seats if seat.folder in self.notes]
+        ours = [enrolment for enrolment in self.enrolments if enrolment.folder in self.notes]
         yield f"Read a {self.lms.name} download of {counted(len(ours), 'student')} for {self.unit}."
         if self.strays:
-            yield f"Skipped    named after no student: {some(self.strays)}"
-        for seat in ours:
-            yield from (f"Note       {seat.label}: {note}" for note in self.notes[seat.folder])
+            yield f"Skipped    named after no student: {listed(self.strays)}"
+        for enrolment in ours:
+            yield from (
+                f"Note       {enrolment.label}: {note}" for note in self.notes[enrolment.folder]
+            )
         missing = [
-            seat.label
-            for seat in self.seats
-            if seat.person and seat.person.current and not seat.folder and not seat.in_doubt
+            enrolment.label
+            for enrolment in self.enrolments
+            if enrolment.person
+            and enrolment.person.current
+            and not enrolment.folder
+            and not enrolment.in_doubt
         ]
         yield from (f"Missing    {label}" for label in missing)
-        yield from unmatched_lines(self.seats)
+        yield from unmatched_lines(self.enrolments)
         yield from self._times(ours)
-        has_roster = any(seat.person for seat in self.seats)
+        has_roster = any(enrolment.person for enrolment in self.enrolments)
         if not self.sheet_fits:
             yield (
                 "Warning    nobody in the download matches the sheet, so the sheet was not kept. "
@@ -50,11 +56,11 @@ class Collected:
         )
         yield f"{counts}{f', {len(missing)} missing' * has_roster}. Next, run `mlfin grade`."
 
-    def _times(self, ours: list[Seat]) -> Iterator[str]:
-        latest = {seat: seat.history.latest for seat in ours if seat.history}
-        untimed = [seat for seat, attempt in latest.items() if not attempt.time]
-        if late := [seat.label for seat in untimed if latest[seat].late]:
-            yield f"Late       by an unknown time: {some(late)}"
+    def _times(self, ours: list[Enrolment]) -> Iterator[str]:
+        latest = {enrolment: enrolment.history.latest for enrolment in ours if enrolment.history}
+        untimed = [enrolment for enrolment, attempt in latest.items() if not attempt.time]
+        if late := [enrolment.label for enrolment in untimed if latest[enrolment].late]:
+            yield f"Late       by an unknown time: {listed(late)}"
         if untimed and self.lms.per_assignment:
             yield (
                 f"No time    for {counted(len(untimed), 'submission')}, so no late penalty "

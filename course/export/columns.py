@@ -2,11 +2,11 @@
 
 import re
 
-from course.collect.seats import some
-from course.folder import CourseError
 from course.lms.known import GradeSheet
 from course.lms.model import Column
 from course.lms.sheet import number, tidy
+from course.model.errors import CourseError
+from course.model.wording import listed
 
 
 def choose_column(
@@ -33,7 +33,7 @@ def choose_column(
             filled = (number(row.cells[columns[0].place]) for row, _ in graded.students)
             fits = free if all(grade is None for grade in filled) else []
     if len(fits) != 1:
-        titles = some([f'"{_short(column)}"' for column in fits or columns])
+        titles = listed([f'"{_short(column)}"' for column in fits or columns])
         how = "Name it" if alone else f"Export {unit} by itself once, and name it"
         raise CourseError(
             f"Which column of {name} is for {unit}? {how} with --column. It has {titles}."

@@ -4,15 +4,15 @@ import html
 import re
 from collections import defaultdict
 
-from course.collect.roster import Person
-from course.collect.seats import counted, some
-from course.feedback.pages import parts
-from course.folder import CourseError
 from course.lms.known import GradeSheet
 from course.lms.model import Column
 from course.lms.sheet import as_text, number
-from course.marks import ClassMarks, Mark
-from course.unit import Unit
+from course.model.errors import CourseError
+from course.model.scores import exercise_scores
+from course.model.unit import Unit
+from course.model.wording import counted, listed
+from course.store.marks import ClassMarks, Mark
+from course.store.roster import Person
 
 #: Starts each comment of ours, so that a later export replaces it and no other.
 _SIGN = "Notebook:"
@@ -37,13 +37,13 @@ class Filling:
     def fill(self, found: ClassMarks, column: Column, out_of: float | None) -> list[str]:
         """Write one unit's grades, and say what the instructor should know."""
         self._refuse_strangers(found)
-        own = found.marks[0].most
-        most = out_of or self._maximum(column) or own
+        own = found.marks[0].max_points
+        max_points = out_of or self._maximum(column) or own
         told: dict[str, list[str]] = defaultdict(list)
         filled = 0
         for mark in found.marks:
-            label = mark.seat.label
-            if not mark.seat.person or not (cells := self._cells.get(mark.seat.person)):
+            label = mark.enrolment.label
+            if not mark.enrolment.person or not (cells := self._cells.get(mark.enrolment.person)):
                 if mark.standing:
                     told["Left out   not matched to a row of the sheet"].append(label)
                 continue
@@ -53,10 +53,10 @@ class Filling:
                     told[f"Kept       {old} in place of a grade"].append(label)
                 continue
             if mark.status == "graded":
-                grade = round(mark.points * most / own, 2)
-                if self.lms.capped and not 0 <= grade <= most:
+                grade = round(mark.points * max_points / own, 2)
+                if self.lms.capped and not 0 <= grade <= max_points:
                     told[f"Limited    to the range that {self.lms.name} takes"].append(label)
-                    grade = min(max(grade, 0), most)
+                    grade = min(max(grade, 0), max_points)
                 cells[column.place] = self._spelt(grade)
                 filled += 1
                 if (before := number(old)) not in (None, grade):
@@ -76,9 +76,13 @@ class Filling:
                 said = re.sub(r"<[^>]*>", "", cells[column.comments]).strip()
                 if not said or said.startswith(_SIGN):
                     cells[column.comments] = _comment(found.unit, mark)
-        scaled = f", scaled from {own:g} points to {most:g}" if most != own else f", out of {own:g}"
-        lines = [f"{heading}: {some(labels)}" for heading, labels in sorted(told.items())]
-        if not (out_of or column.most.strip()):
+        scaled = (
+            f", scaled from {own:g} points to {max_points:g}"
+            if max_points != own
+            else f", out of {own:g}"
+        )
+        lines = [f"{heading}: {listed(labels)}" for heading, labels in sorted(told.items())]
+        if not (out_of or column.max_points.strip()):
             lines.append("Unscaled   the sheet gives no maximum. To scale, add --out-of.")
         return [*lines, f'Filled {counted(filled, "grade")} into "{column.title}"{scaled}.']
 
@@ -96,26 +100,26 @@ class Filling:
         )
 
     def _refuse_strangers(self, found: ClassMarks) -> None:
-        work = [mark.seat for mark in found.marks if mark.standing]
-        if not any(seat.person in self._cells or seat.candidates for seat in work):
+        work = [mark.enrolment for mark in found.marks if mark.standing]
+        if not any(enrolment.person in self._cells or enrolment.candidates for enrolment in work):
             raise CourseError(
                 f"None of the graded work on {found.unit.name} matches a student in "
                 f"{self.sheet.name}. Is it this class's sheet, with the students' names in it?"
             )
 
     def _maximum(self, column: Column) -> float | None:
-        most = number(column.most)
-        if column.most.strip() and (most is None or most <= 0):
+        max_points = number(column.max_points)
+        if column.max_points.strip() and (max_points is None or max_points <= 0):
             raise CourseError(
-                f'{self.sheet.name} gives "{column.most}" as the maximum of "{column.title}". '
-                "Say what it is with --out-of."
+                f'{self.sheet.name} gives "{column.max_points}" as the maximum of '
+                f'"{column.title}". Say what it is with --out-of.'
             )
-        return most
+        return max_points
 
     def _has_decimal_commas(self) -> bool:
         """Follow the sheet's own numbers. With none to go by, semicolons mean decimal commas."""
         cells = [row.cells[column.place] for row in self.sheet.rows for column in self._columns]
-        for cell in [*(column.most for column in self._columns), *cells]:
+        for cell in [*(column.max_points for column in self._columns), *cells]:
             if number(cell) is not None and (marks := re.findall(r"[.,]", cell)):
                 return marks[-1] == ","
         return self.sheet.separator == ";"
@@ -130,15 +134,19 @@ def _comment(unit: Unit, mark: Mark) -> str:
     if not mark.standing or mark.status != "graded":
         return f"{_SIGN} {_NO_GRADE[mark.status]}"
     counts = [
-        p for p in parts(unit, mark.standing) if p.exercise.points.keys() <= mark.cells.keys()
+        p
+        for p in exercise_scores(unit, mark.standing)
+        if p.exercise.points.keys() <= mark.cells.keys()
     ]
     scope = "" if len(counts) == len(unit.exercises) else " autograded"
-    lines = [f"{_SIGN} {round(mark.points, 2):g} of {mark.most:g}{scope} points."]
+    lines = [f"{_SIGN} {round(mark.points, 2):g} of {mark.max_points:g}{scope} points."]
     if mark.penalty:
         late = counted(mark.lateness.days, "day")
         lines.append(f"That is after a penalty of {round(mark.penalty, 2):g} for {late} late.")
     for part in counts:
-        if part.earned != part.most or part.comment:
+        if part.earned != part.max_points or part.comment:
             said = " ".join([*part.losses, part.comment]).strip()
-            lines.append(f"{part.exercise.title}: {part.earned:g} of {part.most:g}. {said}".strip())
+            lines.append(
+                f"{part.exercise.title}: {part.earned:g} of {part.max_points:g}. {said}".strip()
+            )
     return "<br>".join(html.escape(" ".join(line.split()), quote=False) for line in lines)

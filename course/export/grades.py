@@ -4,19 +4,21 @@ import json
 import math
 from pathlib import Path
 
-from course import gradebook
-from course.collect.ledger import load_ledger
-from course.collect.roster import Roster
-from course.collect.seats import by_folder, counted
-from course.deadlines import read_settings
 from course.export import tables
 from course.export.columns import choose_column
 from course.export.filling import Filling
-from course.folder import Course, CourseError, read_record, write_whole
 from course.lms.known import GradeSheet, read_grade_sheet
-from course.marks import ClassMarks, class_marks
-from course.release.master import load_unit
-from course.standings import standings
+from course.model.errors import CourseError
+from course.model.wording import counted
+from course.store import gradebook
+from course.store.attempts import load_ledger
+from course.store.deadlines import read_settings
+from course.store.enrolments import by_folder
+from course.store.folder import Course, read_record, write_whole
+from course.store.marks import ClassMarks, class_marks
+from course.store.masters import load_unit
+from course.store.roster import Roster
+from course.store.scores import unit_scores
 
 
 def export(
@@ -36,7 +38,11 @@ def export(
     if sheet and sheet.lms.per_assignment and not wanted:
         raise CourseError(f"A {sheet.lms.name} worksheet is for one assignment. Name its unit.")
     with course.locked(), gradebook.opened(course) as book:
-        names = [n for n in course.unit_names(wanted) if course.students(n) or standings(book, n)]
+        names = [
+            n
+            for n in course.unit_names([wanted] if wanted else [])
+            if course.students(n) or unit_scores(book, n)
+        ]
         if not names:
             raise CourseError("There is nothing to export. Run `mlfin collect` and `mlfin grade`.")
         roster = Roster.load(course)
@@ -113,5 +119,5 @@ def _refuse_unmarked(units: list[ClassMarks]) -> None:
             "or add --autograded-only to export the autograded part alone."
         )
     for found in units:
-        if not found.marks[0].most:
+        if not found.marks[0].max_points:
             raise CourseError(f"{found.unit.name} has no points to export.")

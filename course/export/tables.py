@@ -3,9 +3,9 @@
 import csv
 import io
 
-from course.collect.roster import Person
 from course.lms.sheet import as_text
-from course.marks import ClassMarks, Mark
+from course.store.marks import ClassMarks, Mark
+from course.store.roster import Person
 
 Table = list[list[str | float | None]]
 
@@ -18,7 +18,7 @@ def unit_table(found: ClassMarks) -> Table:
     exercises = [item for item in found.unit.exercises if item.points.keys() <= counted.keys()]
     titles = ["status", "points", "out of", "before penalty", "penalty", "days late", "handed in"]
     table: Table = [[*_WHO, *titles, "note", *(exercise.id for exercise in exercises)]]
-    has_roster = any(mark.seat.person for mark in found.marks)
+    has_roster = any(mark.enrolment.person for mark in found.marks)
     for mark in found.marks:
         time, late = mark.lateness.handed_in, mark.lateness.days
         points = before = penalty = days = None
@@ -30,7 +30,7 @@ def unit_table(found: ClassMarks) -> Table:
             days, scores = late if time else None, mark.scores
             earned = [round(sum(scores[cell] or 0 for cell in e.points), 2) for e in exercises]
         when = f"{time:%Y-%m-%d %H:%M}" if time else ""
-        figures = [points, mark.most, before, penalty, days]
+        figures = [points, mark.max_points, before, penalty, days]
         table.append([*_who(mark), mark.status, *figures, when, _note(mark, has_roster), *earned])
     return table
 
@@ -40,24 +40,32 @@ def term_table(units: list[ClassMarks]) -> Table:
     students: dict[Person | str, dict[str, Mark]] = {}
     for found in units:
         for mark in found.marks:
-            students.setdefault(mark.seat.person or mark.seat.folder, {})[found.unit.name] = mark
-    most = {found.unit.name: found.marks[0].most for found in units}
+            students.setdefault(mark.enrolment.person or mark.enrolment.folder, {})[
+                found.unit.name
+            ] = mark
+    max_points = {found.unit.name: found.marks[0].max_points for found in units}
     rows: Table = []
     for marks in students.values():
-        cells = {name: _cell(marks.get(name)) for name in most}
+        cells = {name: _cell(marks.get(name)) for name in max_points}
         points = sum(cell for cell in cells.values() if not isinstance(cell, str))
         unsettled = {"unreadable", "unmatched"} & set(cells.values())
-        out_of = sum(most[name] for name, cell in cells.items() if cell != "excused")
+        out_of = sum(max_points[name] for name, cell in cells.items() if cell != "excused")
         total = "incomplete" if unsettled else round(points, 2)
         rows.append([*_who(next(iter(marks.values()))), *cells.values(), total, out_of])
-    titles = [f"{name} (out of {points:g})" for name, points in most.items()]
+    titles = [f"{name} (out of {points:g})" for name, points in max_points.items()]
     return [[*_WHO, *titles, "total", "out of"], *sorted(rows, key=lambda row: str(row[0]))]
 
 
 def _who(mark: Mark) -> list[str]:
-    seat = mark.seat
-    others = dict.fromkeys([*(seat.person.handles if seat.person else ()), seat.folder])
-    return [seat.id, seat.name, " ".join(other for other in others if other not in ("", seat.id))]
+    enrolment = mark.enrolment
+    others = dict.fromkeys(
+        [*(enrolment.person.handles if enrolment.person else ()), enrolment.folder]
+    )
+    return [
+        enrolment.id,
+        enrolment.name,
+        " ".join(other for other in others if other not in ("", enrolment.id)),
+    ]
 
 
 def _cell(mark: Mark | None) -> str | float:
@@ -67,12 +75,12 @@ def _cell(mark: Mark | None) -> str | float:
 
 
 def _note(mark: Mark, has_roster: bool) -> str:
-    seat, notes = mark.seat, [mark.standing.problem] if mark.standing else []
-    if seat.candidates:
-        notes.append(f"may be {' or '.join(person.id for person in seat.candidates)}")
-    elif has_roster and not seat.person:
+    enrolment, notes = mark.enrolment, [mark.standing.problem] if mark.standing else []
+    if enrolment.candidates:
+        notes.append(f"may be {' or '.join(person.id for person in enrolment.candidates)}")
+    elif has_roster and not enrolment.person:
         notes.append("not on the roster")
-    if seat.history and seat.history.latest.late and not mark.lateness.handed_in:
+    if enrolment.history and enrolment.history.latest.late and not mark.lateness.handed_in:
         notes.append("late by an unknown time")
     return "; ".join(filter(None, notes))
 

@@ -3,22 +3,23 @@
 import io
 import zipfile
 
-from course.collect.seats import Seat, counted, some
-from course.folder import Course, write_whole
 from course.lms import plain
 from course.lms.known import KNOWN
-from course.unit import new_cell, to_bytes
+from course.model.notebook import new_cell, to_bytes
+from course.model.wording import counted, listed
+from course.store.enrolments import Enrolment
+from course.store.folder import Course, write_whole
 
 
-def write_pack(course: Course, unit: str, pages: dict[Seat, str]) -> list[str]:
+def write_pack(course: Course, unit: str, pages: dict[Enrolment, str]) -> list[str]:
     """Write the unit's pack, if its work came from an LMS that takes one, and say what to do."""
     path = course.feedback_pack(unit)
     path.unlink(missing_ok=True)
     # Work that came by email goes back to the student's last submission in the LMS.
     origins = {
-        seat: attempt
-        for seat in pages
-        for attempt in (seat.history.attempts if seat.history else ())
+        enrolment: attempt
+        for enrolment in pages
+        for attempt in (enrolment.history.attempts if enrolment.history else ())
         if attempt.sender.lms != plain.LMS.name
     }
     if not origins:
@@ -27,13 +28,13 @@ def write_pack(course: Course, unit: str, pages: dict[Seat, str]) -> list[str]:
     if not lms.feedback_name:
         return [f"Upload     {lms.name} takes no feedback files in bulk. {lms.feedback_advice}"]
     packed, left = {}, []
-    for seat, page in pages.items():
-        name = lms.feedback_name(origins[seat].origin) if seat in origins else ""
+    for enrolment, page in pages.items():
+        name = lms.feedback_name(origins[enrolment].origin) if enrolment in origins else ""
         if content := _in_the_form_of(name, page):
             packed[name] = content
         else:
-            left.append(seat.label)
-    lines = [f"Left out   no fitting file in {lms.name}, so send by hand: {some(left)}"] * bool(
+            left.append(enrolment.label)
+    lines = [f"Left out   no fitting file in {lms.name}, so send by hand: {listed(left)}"] * bool(
         left
     )
     if packed:

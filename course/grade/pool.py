@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
@@ -14,14 +14,14 @@ from typing import TypeVar
 
 import psutil
 
-from course.folder import CourseError
-from course.grade.launcher import Launcher, launcher
-from course.grade.result import Result
-from course.grade.student import confine
-from course.unit import Unit
+from course.grade.sandbox import confine
+from course.grade.sandbox.launcher import Launcher, launcher
+from course.model.errors import CourseError
+from course.model.result import Result
+from course.model.submitted import Files
+from course.model.unit import Unit
 
 Key = TypeVar("Key")
-Files = Mapping[str, bytes]
 
 
 class Grader:
@@ -75,7 +75,9 @@ class Grader:
 
     def _start(self) -> tuple[ProcessPoolExecutor, Launcher]:
         context = multiprocessing.get_context("forkserver" if self._fork else "spawn")
-        context.set_forkserver_preload(["course.grade.libraries", "course.grade.submission"])
+        context.set_forkserver_preload(
+            ["course.grade.sandbox.libraries", "course.grade.submission"]
+        )
         pool = ProcessPoolExecutor(self._jobs, context, initializer=_start_judge)
         self._open.callback(pool.shutdown, cancel_futures=True)
         # Closed before the pool, so that no judge is left waiting for a slow submission.
@@ -90,7 +92,7 @@ def _cores() -> int:
 
 
 def _start_judge() -> None:
-    from course.grade import libraries  # noqa: F401
+    from course.grade.sandbox import libraries  # noqa: F401
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():

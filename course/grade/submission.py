@@ -6,15 +6,17 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 
-from course.grade import limits, outputs
-from course.grade.judge import Judge
-from course.grade.laid import Repaired
-from course.grade.launcher import Launcher
-from course.grade.reading import PICTURE_NAME, Unreadable, read_cells
-from course.grade.remote import OutOfTime, Student
-from course.grade.repair import repair
-from course.grade.result import Result
-from course.unit import Cell, Unit, new_cell, to_bytes
+from course.grade.judge.notebook import Judge
+from course.grade.repair.cells import Repaired
+from course.grade.repair.rebuild import repair
+from course.grade.sandbox.launcher import Launcher
+from course.grade.sandbox.remote import OutOfTime, Student
+from course.model import limits, outputs
+from course.model.notebook import Cell, new_cell, to_bytes
+from course.model.result import Result
+from course.model.submitted import PICTURE_NAME, Unreadable, read_cells
+from course.model.unit import Unit
+from course.model.verdict import PASSED, Verdict
 
 
 def grade_files(unit: Unit, files: Mapping[str, bytes], launcher: Launcher) -> Result:
@@ -28,10 +30,10 @@ def grade_files(unit: Unit, files: Mapping[str, bytes], launcher: Launcher) -> R
             judge = Judge(unit, repaired.cells, student)
             judge.grade()
         return Result(
-            diagnoses=judge.diagnoses,
+            verdicts=judge.verdicts,
             answers={exercise.id: judge.answer(exercise) for exercise in unit.exercises},
             notes=repaired.notes + judge.notes,
-            notebook=_autograded(unit, repaired, judge.diagnoses),
+            notebook=_autograded(unit, repaired, judge.verdicts),
         )
     except Unreadable as error:
         return Result(problem=str(error))
@@ -83,7 +85,7 @@ def _choose(unit: Unit, files: Mapping[str, bytes]) -> Repaired:
     return usable[chosen]
 
 
-def _autograded(unit: Unit, repaired: Repaired, diagnoses: dict[str, str]) -> bytes:
+def _autograded(unit: Unit, repaired: Repaired, verdicts: dict[str, Verdict]) -> bytes:
     """The notebook that the marker reads: the student's work, the hidden tests and the schemes."""
     master = {cell["id"]: cell for cell in unit.master["cells"]}
     released = {cell["id"]: cell for cell in unit.released["cells"]}
@@ -99,8 +101,12 @@ def _autograded(unit: Unit, repaired: Repaired, diagnoses: dict[str, str]) -> by
     cells: list[Cell] = []
     for number, item in enumerate(repaired.cells):
         if item.role == "test":
-            verdict = diagnoses.get(item.id)
-            shown = outputs.failure(verdict) if verdict else outputs.text("✓ Passed.\n")
+            verdict = verdicts.get(item.id, PASSED)
+            shown = (
+                outputs.text("✓ Passed.\n")
+                if verdict.passed
+                else outputs.failure(verdict.diagnosis)
+            )
             cell = master[item.id] | {"outputs": [*item.outputs, shown]}
         else:
             kind = "code" if item.role == "added" else "markdown"

@@ -4,16 +4,16 @@ import os
 import re
 from datetime import datetime
 
-from course.folder import CourseError
 from course.lms.model import Column, Listed, Listing, Lms, Upload
 from course.lms.sheet import Sheet
+from course.model.errors import CourseError
 
 # The word "attempt" is translated on some sites.
 _PATH = re.compile(
     r"(?P<head>[^/]+?_[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>[^/]+)|\.txt)"
 )
 _RECEIPT = re.compile(r"[^:\n]*: *(?P<name>.*?) *\((?P<key>[^()\n]+)\)\s*$", re.M)
-_GRADES = re.compile(r"(?P<title>.*?) *(?:\[[^:\]]*:(?P<most>[^\]]*)\])? *\|\d+")
+_GRADES = re.compile(r"(?P<title>.*?) *(?:\[[^:\]]*:(?P<max_points>[^\]]*)\])? *\|\d+")
 
 
 def uploads(listing: Listing) -> dict[str, Upload]:
@@ -78,19 +78,19 @@ def columns(sheet: Sheet) -> list[Column]:
         Column(
             place,
             parts[0],
-            most=re.sub(r"[^\d.,]", "", parts["most"] or ""),
+            max_points=re.sub(r"[^\d.,]", "", parts["max_points"] or ""),
             comments=comments if place == owner else None,
-            holds=_holds(parts["most"] or ""),
+            holds=_holds(parts["max_points"] or ""),
         )
         for place, parts in found.items()
     ]
 
 
-def _holds(most: str) -> str:
-    if "up to" in most.lower():
+def _holds(max_points: str) -> str:
+    if "up to" in max_points.lower():
         return "a calculated total"
-    display = re.search(r"percentage|letter|text|complete", most, re.I)
-    return f"grades shown as “{most[display.start() :]}”" if display else ""
+    display = re.search(r"percentage|letter|text|complete", max_points, re.I)
+    return f"grades shown as “{max_points[display.start() :]}”" if display else ""
 
 
 LMS = Lms(

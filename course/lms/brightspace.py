@@ -5,10 +5,10 @@ The download's user number is not on the sheet, so students are matched by name.
 
 import re
 
-from course.folder import CourseError
 from course.lms.model import Column, Listed, Listing, Lms, Upload
 from course.lms.sheet import Sheet
 from course.lms.times import spelt_time
+from course.model.errors import CourseError
 
 _PATH = re.compile(
     r"(?P<start>(?P<key>\d+)-\d+ - (?P<name>[^/]+?) - "
@@ -52,8 +52,8 @@ def columns(sheet: Sheet) -> list[Column]:
     found = []
     for place, title in enumerate(sheet.header):
         if parts := _GRADES.fullmatch(title.strip()):
-            most = re.search(r"MaxPoints: *([\d.,]+)", parts["details"] or "", re.I)
-            found.append(Column(place, parts["title"], most[1] if most else ""))
+            max_points = re.search(r"MaxPoints: *([\d.,]+)", parts["details"] or "", re.I)
+            found.append(Column(place, parts["title"], max_points[1] if max_points else ""))
     return found
 
 

@@ -41,9 +41,9 @@ def listed(sheet: Sheet) -> list[Listed]:
 
 def columns(sheet: Sheet) -> list[Column]:
     rows = (row.cells for row in sheet.rows if "points possible" in map(tidy, row.cells))
-    most = next(rows, [""] * len(sheet.header))
+    max_points = next(rows, [""] * len(sheet.header))
     return [
-        Column(place, title.strip(), most[place])
+        Column(place, title.strip(), max_points[place])
         for place, title in enumerate(sheet.header)
         if _ASSIGNMENT.fullmatch(tidy(title))
     ]

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.folder import CourseError
 from course.lms import blackboard, brightspace, canvas, moodle, plain
 from course.lms.model import Listed, Lms
 from course.lms.sheet import Row, Sheet, read_sheet, tidy
+from course.model.errors import CourseError
 
 #: The strictest forms come first.
 KNOWN = {module.LMS.name: module.LMS for module in (moodle, brightspace, blackboard, canvas, plain)}

@@ -57,7 +57,7 @@ class Column:
 
     place: int
     title: str
-    most: str
+    max_points: str
     comments: int | None = None
     #: What it holds in place of points, if it does.
     holds: str = ""

@@ -40,10 +40,10 @@ def listed(sheet: Sheet) -> list[Listed]:
 
 
 def columns(sheet: Sheet) -> list[Column]:
-    most = next(filter(None, sheet.values("maximum grade")), "")
+    max_points = next(filter(None, sheet.values("maximum grade")), "")
     holds = "a scale" if sheet.column("scale") is not None else ""
     return [
-        Column(place, title.strip(), most, sheet.column("feedback comments"), holds)
+        Column(place, title.strip(), max_points, sheet.column("feedback comments"), holds)
         for place, title in enumerate(sheet.header)
         if tidy(title) == "grade"
     ]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.folder import CourseError
+from course.model.errors import CourseError
 
 _SEPARATORS = ",;\t|"
 _RESAVE = "Download it again as CSV, or save it from Excel as “CSV UTF-8”."

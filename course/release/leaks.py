@@ -7,8 +7,9 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from course.folder import CourseError
-from course.unit import Unit
+from course.model.errors import CourseError
+from course.model.exercise import Written
+from course.model.unit import Unit
 
 #: Shorter passages, such as `return total`, are too common to prove a leak.
 SHORTEST = 24
@@ -31,7 +32,7 @@ def secrets(units: Iterable[Unit]) -> list[Secret]:
         for exercise in unit.exercises:
             where = f"{unit.name}, {exercise.title}"
             for solution in _SOLUTION.findall(exercise.reference) or [exercise.reference]:
-                parts = solution.splitlines() if exercise.written else [solution]
+                parts = solution.splitlines() if isinstance(exercise, Written) else [solution]
                 found += _passages(f"the answer to {where}", parts)
             for test in exercise.tests:
                 sentences = re.findall(r'(?:expecting\(\s*|\b[a-d]=)"(.+?)"', test.hidden)

@@ -1,13 +1,15 @@
 """Write `release/` and the students' ZIP, or change nothing."""
 
-from course import gradebook
-from course.folder import Course, write_whole
+from collections.abc import Sequence
+
+from course.model.unit import Unit
 from course.release import bundle, leaks
-from course.release.master import load_units, notebook_file
-from course.unit import Unit
+from course.store import gradebook
+from course.store.folder import Course, write_whole
+from course.store.masters import load_units, notebook_file
 
 
-def release(course: Course, wanted: str | None = None) -> list[Unit]:
+def release(course: Course, wanted: Sequence[str] = ()) -> list[Unit]:
     """Release every unit, or one. The ZIP holds all that `release/` then holds."""
     units = load_units(course, wanted)
     fresh = {unit.name: notebook_file(unit.released) for unit in units}
@@ -17,7 +19,7 @@ def release(course: Course, wanted: str | None = None) -> list[Unit]:
         if name not in fresh and course.release(name).exists()
     }
     packed = bundle.build(course.root, earlier | fresh)
-    shipped = units + [unit for name in earlier for unit in load_units(course, name)]
+    shipped = units + [unit for name in earlier for unit in load_units(course, [name])]
     leaks.refuse_leaks({course.students_zip.name: packed}, leaks.secrets(shipped))
     with course.locked(), gradebook.opened(course) as book:
         for unit in units:

@@ -28,14 +28,14 @@ def picture(draw: Callable[[Analysis], Figure], analysis: Analysis) -> str:
 
 def scores(analysis: Analysis) -> Figure:
     """A histogram whose bars are a whole number of points wide."""
-    low, high = min(0, *analysis.totals), max(1, analysis.most, *analysis.totals)
+    low, high = min(0, *analysis.totals), max(1, analysis.max_points, *analysis.totals)
     width = math.ceil((high - low) / _MOST_BARS)
     edges = np.arange(math.floor(low) - 0.5, high + width, width)
     figure = Figure(figsize=(8, 2.8))
     ax = figure.subplots()
     ax.hist(analysis.totals, edges.tolist(), color=plots.BLUE, edgecolor="white")
     ax.axvline(analysis.median, color=plots.ORANGE, linestyle="--", label="Median")
-    ax.set(xlabel=f"Points out of {analysis.most:g}", ylabel="Students")
+    ax.set(xlabel=f"Points out of {analysis.max_points:g}", ylabel="Students")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.legend()

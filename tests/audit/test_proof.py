@@ -7,8 +7,8 @@ import pytest
 from course.audit import mutants
 from course.audit.answers import read_answers
 from course.audit.proof import prove
-from course.folder import CourseError
-from course.release.master import load_unit
+from course.model.errors import CourseError
+from course.store.masters import load_unit
 
 KEPT = ("setup", "cell-20", "constrained", "constrained-test", "beds", "beds-test")
 

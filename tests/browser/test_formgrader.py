@@ -4,12 +4,12 @@ import json
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from course import gradebook
 from course.audit.answers import filled, references
-from course.folder import write_whole
 from course.grade import batch
-from course.standings import standings
-from course.unit import new_cell, to_bytes
+from course.model.notebook import new_cell, to_bytes
+from course.store import gradebook
+from course.store.folder import write_whole
+from course.store.scores import unit_scores
 
 STUDENT, WRITTEN = "synthetic-1", "u02-forecast"
 COMMENT = "Good on dependence, but <b>say</b> more about loans."
@@ -49,7 +49,7 @@ def test_marking_and_grading_again_in_formgrader(course, unit, grader, run, jupy
 
     def standing():
         with gradebook.opened(course) as book:
-            return standings(book, unit.name)[0]
+            return unit_scores(book, unit.name)[0]
 
     def type_in(selector, text):
         with page.expect_response(lambda reply: reply.request.method == "PUT") as saved:

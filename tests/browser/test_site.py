@@ -8,8 +8,9 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from course import site
-from course.folder import CourseError, write_whole
-from course.unit import new_cell, role, to_bytes
+from course.model.errors import CourseError
+from course.model.notebook import new_cell, role, to_bytes
+from course.store.folder import write_whole
 
 
 @pytest.fixture(scope="module")

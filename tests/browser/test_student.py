@@ -2,9 +2,9 @@ import shutil
 
 from playwright.sync_api import expect
 
-from course import gradebook
 from course.grade import batch
-from course.standings import standings
+from course.store import gradebook
+from course.store.scores import unit_scores
 
 HEAD = "def binomial_probability(s, n, theta):\n    return "
 WRONG = HEAD + "theta**s * (1 - theta) ** (n - s)"
@@ -70,5 +70,5 @@ def test_from_the_zip_to_a_grade(course, unit, grader, jupyterlab, page, tmp_pat
     summary = batch.grade(course, grader, [(unit, ["synthetic-1"])])
     assert summary.graded[0].notes == []
     with gradebook.opened(course) as book:
-        [standing] = standings(book, unit.name)
+        [standing] = unit_scores(book, unit.name)
     assert standing.scores == dict.fromkeys(unit.points, 0) | {"u02-binomial-test": 1}

@@ -14,8 +14,8 @@ from benchmarks.downloads import (
     write_zip,
 )
 from course.collect import archive
-from course.folder import CourseError
-from course.grade import limits
+from course.model import limits
+from course.model.errors import CourseError
 from tests.term import LESSON, mlfin, names, tree
 
 ONE, TWO, THREE = CLASS = synthetic_class(3)

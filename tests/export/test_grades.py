@@ -5,8 +5,9 @@ import openpyxl
 import pytest
 
 from benchmarks.downloads import Assignment, Student, Submission, write_sheet
-from course import gradebook
-from course.folder import Course, CourseError
+from course.model.errors import CourseError
+from course.store import gradebook
+from course.store.folder import Course
 from tests.term import LESSON, WRITTEN, grade, graded_course, mark, mlfin, rows, work
 
 CLASS = [

@@ -5,9 +5,9 @@ from datetime import datetime
 import nbformat
 
 from benchmarks.downloads import Submission, synthetic_class, write_zip
-from course import gradebook
 from course.feedback.pages import page_for
-from course.standings import standings
+from course.store import gradebook
+from course.store.scores import unit_scores
 from tests.term import LESSON, graded_course, mlfin, work
 
 CLASS = synthetic_class(3)
@@ -48,7 +48,7 @@ def test_the_page_follows_the_settings_for_nbgrader_too(released_course, tmp_pat
     handed = [Submission(CLASS[0], work(unit), NEXT_DAY)]
     course = graded_course(released_course, tmp_path, unit, grader, "brightspace", CLASS, handed)
     with gradebook.opened(course) as book:
-        (standing,) = standings(book, LESSON)
+        (standing,) = unit_scores(book, LESSON)
     for settings, expected in [
         (DUE, "15 / 24 points"),
         (f'{DUE}extensions = {{ syn_0001 = "2026-10-07" }}', "21 / 24 points"),

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from course.audit.answers import filled, references
-from course.unit import new_cell, to_bytes
+from course.model.notebook import new_cell, to_bytes
 
 
 class Work:
@@ -34,8 +34,8 @@ class Work:
         """The test cells that fail, with their diagnoses."""
         result = self.grade(files)
         assert not result.problem
-        assert len(result.diagnoses) == sum(len(e.tests) for e in self.unit.exercises)
-        return {test: why for test, why in result.diagnoses.items() if why}
+        assert len(result.verdicts) == sum(len(e.tests) for e in self.unit.exercises)
+        return {test: v.diagnosis for test, v in result.verdicts.items() if not v.passed}
 
 
 @pytest.fixture

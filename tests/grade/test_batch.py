@@ -11,14 +11,14 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course import gradebook
 from course.audit import sample
 from course.audit.answers import filled, references
-from course.folder import Course, write_whole
 from course.grade import batch
 from course.release import publish
-from course.release.master import load_unit
-from course.standings import standings
+from course.store import gradebook
+from course.store.folder import Course, write_whole
+from course.store.masters import load_unit
+from course.store.scores import unit_scores
 
 ESSAY = "u02-forecast"
 
@@ -38,7 +38,7 @@ def term(course, unit, grader):
 
         def standing(self):
             with gradebook.opened(course) as book:
-                return standings(book, unit.name, "s1")[0]
+                return unit_scores(book, unit.name, "s1")[0]
 
         def mark(self):
             with gradebook.opened(course) as book:
@@ -59,7 +59,7 @@ def term(course, unit, grader):
 
 def totals(course, unit):
     with gradebook.opened(course) as book:
-        return {standing.student: standing.scores for standing in standings(book, unit.name)}
+        return {standing.student: standing.scores for standing in unit_scores(book, unit.name)}
 
 
 def test_nbgrader_reads_the_same_score(term, course, unit):

@@ -11,9 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course.folder import CourseError
 from course.grade.pool import Grader
-from course.grade.student import confine
+from course.grade.sandbox import confine
+from course.model.errors import CourseError
 
 confined = pytest.mark.skipif(bool(confine.unavailable()), reason="this machine cannot confine")
 
@@ -22,7 +22,7 @@ def printed(work, source):
     work.add(f"import os, pathlib, socket, subprocess, sys, threading, time\n{source}")
     result = work.grade()
     assert not result.problem
-    assert not any(result.diagnoses.values())
+    assert all(v.passed for v in result.verdicts.values())
     return "".join(out["text"] for out in json.loads(result.notebook)["cells"][-1]["outputs"])
 
 
@@ -146,7 +146,7 @@ def test_waiting_for_a_busy_machine_is_not_charged(unit, work_on):
     work = work_on(replace(unit, master=unit.master | {"metadata": {"mlfin": {"seconds": 1}}}))
     work.grade()
     servers = [
-        p for p in psutil.Process().children() if "course.grade.student.server" in p.cmdline()
+        p for p in psutil.Process().children() if "course.grade.sandbox.server" in p.cmdline()
     ]
     hogs = [
         psutil.Popen([sys.executable, "-c", "while True: pass"], start_new_session=True)

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from course.audit.answers import filled
-from course.grade import limits
-from course.grade.launcher import Launcher
 from course.grade.pool import Grader
+from course.grade.sandbox.launcher import Launcher
 from course.grade.submission import grade_files
-from course.unit import new_cell
+from course.model import limits
+from course.model.notebook import new_cell
 
 FORMULA = "return math.comb(n, s) * theta**s * (1 - theta) ** (n - s)"
 FIRST = "u02-binomial-test"
@@ -76,7 +76,7 @@ def test_a_scratch_cell_costs_nothing(work, scratch):
 def test_an_endless_scratch_line_is_left_out(hasty, scratch):
     hasty.cell("-binomial")["source"] += f"\n{scratch}"
     result = hasty.grade()
-    assert not any(result.diagnoses.values())
+    assert all(v.passed for v in result.verdicts.values())
     assert "was left out" in result.notes[0]
 
 
@@ -163,7 +163,7 @@ def test_an_answer_beside_a_magic(work, magic):
 
 def test_an_answer_may_use_the_lessons_variables_and_a_later_import(work):
     lines = [
-        "assert len(first_twenty) == 20 and twenty_clients",
+        "assert len(first_twenty) == 20 and len(counts) == 21",
         "return comb(n, s) * theta**s * (1 - theta) ** (n - s)",
     ]
     answer_with(work, *lines)
@@ -271,7 +271,9 @@ def test_one_submission_leaves_nothing_for_the_next(work):
     right = work.content()
     work.add("math.comb = None\nopen('left.txt', 'w').write('behind')")
     jobs = [(n, work.unit, {"hw.ipynb": work.content() if n % 2 else right}) for n in range(6)]
-    assert all(not any(result.diagnoses.values()) for _, result in work.grader.grade(jobs))
+    assert all(
+        all(v.passed for v in result.verdicts.values()) for _, result in work.grader.grade(jobs)
+    )
 
 
 def test_trusted_work_is_graded_where_there_is_no_fork(checkout, unit, work_on):

@@ -11,9 +11,10 @@ import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
 from course.audit.answers import filled, references
-from course.folder import Course
-from course.release.master import load_unit
-from course.unit import new_cell, role
+from course.model.exercise import Quiz
+from course.model.notebook import new_cell, role
+from course.store.folder import Course
+from course.store.masters import load_unit
 
 CHECKOUT = Course.around(Path(__file__))
 LESSONS = [name for name in CHECKOUT.unit_names() if "capstone" not in name]
@@ -122,7 +123,7 @@ def cells_pasted_from_another_unit(work):
     theirs = json.loads(filled(other, references(other)))["cells"]
     pasted = [c for c in theirs if role(c) == "solution" and "quiz" in c["source"]]
     pasted += [c for c in theirs if role(c) in ("setup", "test")][:2]
-    for quiz in [exercise for exercise in work.unit.exercises if exercise.quiz]:
+    for quiz in [exercise for exercise in work.unit.exercises if isinstance(exercise, Quiz)]:
         for cell in pasted:
             work.cells.insert(work.cells.index(work.cell(quiz.id)) + 1, cell)
 
@@ -246,7 +247,7 @@ def test_a_stray_module_shadows_nothing(work):
 def test_what_cannot_be_read_has_a_cause_and_no_score(work, content, cause):
     result = work.grade({"hw.ipynb": content})
     assert cause in result.problem
-    assert result.diagnoses == {}
+    assert result.verdicts == {}
 
 
 @pytest.mark.parametrize("name", CHECKOUT.unit_names())
@@ -261,7 +262,7 @@ def test_another_units_notebook_has_no_score(work, work_on, name, stripped):
 
 def test_a_fresh_notebook_with_one_answer_is_graded(work):
     work.cells[:] = [new_cell("code", work.first.reference, "mine")]
-    assert work.grade().diagnoses["u02-binomial-test"] == ""
+    assert work.grade().verdicts["u02-binomial-test"].diagnosis == ""
 
 
 WORDS = "The days depend on each other."

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import check, compare, names
+from helpers import check, compare
 
 
 @pytest.mark.parametrize(
@@ -99,22 +99,3 @@ def test_progress_lists_each_exercise_once(capsys):
     check.progress("unit")
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert lines[:3] == ["E1 ✓ passes", "E2 ✗ fails", "E3 ○ not attempted"]
-
-
-@pytest.mark.parametrize(
-    ("cells", "borrows"),
-    [
-        (["from m import f1", "def f(): return f1()"], True),
-        (["from m import f1 as g", "def h(): return g()", "f = h"], True),
-        (["def f():\n from m import f1 as g\n return g()"], True),
-        (["from m import *", "def f(): return f1()"], True),
-        (["from m import f1", "def f(f1=f1): return f1()"], True),
-        (["import m", "def f(): return [m.f1(x) for x in y]"], True),
-        (["from m import f1", "def f():\n f1 = 2\n return f1"], False),
-        (["from m import f1", "def f(): return 'f1'  # f1()", "print(f(), f1())"], False),
-        (["from m import f1", "def f(): return f1()", "def f(): return 2"], False),
-        (["def f1(): return 2", "def f(): return f1()"], False),
-    ],
-)
-def test_borrowing_is_told_from_a_shared_name(cells, borrows):
-    assert ("f1" in names.borrowed("f", cells)) == borrows

@@ -2,9 +2,9 @@ import matplotlib.pyplot as plt
 import pytest
 from threadpoolctl import threadpool_limits
 
-from course.folder import Course
-from course.release.master import load_unit
-from course.unit import role
+from course.model.notebook import role
+from course.store.folder import Course
+from course.store.masters import load_unit
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -16,8 +16,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from course import heldout
-from course.folder import Course
-from course.release.master import load_unit
+from course.store.folder import Course
+from course.store.masters import load_unit
 from helpers import check
 
 UNSEEN = heldout.clients()

@@ -1,9 +1,9 @@
 import pytest
 
 from benchmarks.downloads import LMS_NAMES, Student, write_sheet
-from course.folder import CourseError
 from course.lms.known import read_grade_sheet
 from course.lms.sheet import as_text, number
+from course.model.errors import CourseError
 
 HEADER = "Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (77301)"
 ROW = '"Núñez, Synthetic",40001,0007,syn1,A,18.5'
@@ -21,7 +21,7 @@ def test_each_sheet_is_known_and_written_back_byte_for_byte(lms, tmp_path):
     found = read_grade_sheet(path)
     ((_, entry),) = found.students
     assert (found.lms.name.lower(), entry.first, entry.last) == (lms, "Synthetic", "Núñez")
-    assert number(found.lms.columns(found.sheet)[-1].most) == 20
+    assert number(found.lms.columns(found.sheet)[-1].max_points) == 20
     assert found.sheet.written([row.cells for row in found.sheet.rows]) == path.read_bytes()
 
 

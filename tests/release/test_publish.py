@@ -5,10 +5,11 @@ import zipfile
 
 import pytest
 
-from course.folder import CourseError
+from course.model.errors import CourseError
+from course.model.exercise import Written
+from course.model.notebook import role
 from course.release import bundle, leaks, publish
-from course.release.master import load_unit, notebook_file
-from course.unit import role
+from course.store.masters import load_unit, notebook_file
 
 
 def edit(course, unit, cell_id, change):
@@ -59,7 +60,7 @@ def test_a_broken_master_is_refused_by_name(course, unit, content):
 
 
 def planted(unit):
-    coding, written = unit.exercises[0], next(e for e in unit.exercises if e.written)
+    coding, written = unit.exercises[0], next(e for e in unit.exercises if isinstance(e, Written))
     return {
         "answer to.*Exercise 1": coding.reference.split("SOLUTION\n")[1].split("###")[0],
         "hidden test.*Exercise 1": coding.tests[0].hidden,

@@ -1,0 +1,77 @@
+"""Breaches of the exercise contract that show without running anything."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator
+
+from course.audit.answers import Answers
+from course.grade.repair.code import syntax_error
+from course.model import names
+from course.model.exercise import Exercise, Quiz, Test, Written
+from course.model.unit import Unit
+
+FEWEST_RIGHT, FEWEST_WRONG = 2, 3
+
+
+def breaches(unit: Unit, answers: Answers) -> Iterator[str]:
+    """Each breach, as a sentence for the author."""
+    given = {name for node in names.statements(unit.setup) for name in names.defines(node)}
+    for exercise in unit.exercises:
+        found = list(_exercise(exercise, answers))
+        for test in exercise.tests:
+            found += [f"test cell {test.id} {fault}" for fault in _test(test, exercise, given)]
+        yield from (f"{exercise.title}: {fault}" for fault in found)
+
+
+def _exercise(exercise: Exercise, answers: Answers) -> Iterator[str]:
+    total = sum(exercise.points.values())
+    stated = re.findall(r"^#+ .*\(([\d.]+) points?\) *$", exercise.task, re.M)
+    if stated and float(stated[-1]) != total:
+        yield f"its heading promises {stated[-1]} points, but its cells give {total:g}."
+    if isinstance(exercise, Written):
+        if "marking scheme" not in exercise.reference.lower():
+            yield 'put a "Marking scheme" in the answer cell. Only markers will see it.'
+    elif not exercise.names:
+        yield "keep the `def` line outside the solution markers, so that students get the name."
+    elif not isinstance(exercise, Quiz):
+        if len(answers.right(exercise)) < FEWEST_RIGHT:
+            yield f"list {FEWEST_RIGHT} other right answers in the answers file, marked @right."
+        if len({answer.diagnosis for answer in answers.wrong(exercise)}) < FEWEST_WRONG:
+            yield f'list {FEWEST_WRONG} wrong answers with different diagnoses, marked @wrong("…").'
+
+
+def _test(test: Test, exercise: Exercise, given: set[str]) -> Iterator[str]:
+    if error := syntax_error(test.visible) or syntax_error(test.hidden):
+        yield f"cannot run: {error}."
+        return
+    visible, hidden = names.statements(test.visible), names.statements(test.hidden)
+    if not visible or any(_opens(node) != "check.exercise" for node in visible):
+        yield "must keep all its visible code inside `with check.exercise(…):`, or Run All stops."
+    if any(map(_unexplained, hidden)):
+        yield 'must put its hidden tests inside `with check.expecting("…"):`, to explain failures.'
+    if "isinstance" in test.visible + test.hidden:
+        yield "uses isinstance. Judge what the answer does, not what it is."
+    nodes = [*visible, *hidden]
+    known = given | set(exercise.names) | set(dir(builtins))
+    known |= {name for node in nodes for name in names.defines(node)}
+    if outside := {name for node in nodes for name in names.reads(node)} - known:
+        yield (
+            f"uses {', '.join(sorted(outside))} from another cell. A test may use only the"
+            " set-up cell, its own exercise and what it makes itself."
+        )
+
+
+def _unexplained(node: ast.AST) -> bool:
+    """Whether a check in here could fail with no written sentence."""
+    if isinstance(node, ast.Assert | ast.Attribute):
+        return isinstance(node, ast.Assert) or ast.unparse(node) == "check.equal"
+    inside = [] if _opens(node) == "check.expecting" else ast.iter_child_nodes(node)
+    return any(map(_unexplained, inside))
+
+
+def _opens(node: ast.AST) -> str:
+    match node:
+        case ast.With([ast.withitem(ast.Call(function)), *_]):
+            return ast.unparse(function)
+    return ""

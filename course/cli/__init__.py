@@ -1,0 +1,48 @@
+"""The `mlfin` command. It only parses and prints; imports wait until a command needs them."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from course.cli import folder, grading, lms, proving, returning
+from course.cli.common import app
+from course.model.errors import CourseError
+
+# In the order of a term, which is how the help lists them.
+for _command in (
+    *folder.COMMANDS,
+    *proving.COMMANDS,
+    lms.collect,
+    *grading.COMMANDS,
+    *returning.COMMANDS,
+    lms.export,
+):
+    app.command()(_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"mlfin {version('mlfin')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the release."),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # A name that the terminal's encoding lacks must not end a command half-way through its report.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app()
+    except (CourseError, OSError) as error:
+        sys.exit(f"Error: {error}")

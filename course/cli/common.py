@@ -1,0 +1,34 @@
+"""What every command shares."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from course.store.folder import Course
+
+app = typer.Typer(
+    help="Release, grade and return the Machine Learning in Finance notebooks.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Units = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[UNIT]...", help="Units, by name or number. Default: all."),
+]
+Matches = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY=STUDENT", help="Say whose unmatched work is. It is remembered."),
+]
+
+
+def here() -> Course:
+    return Course.around(Path.cwd())
+
+
+def say(line: str) -> None:
+    """Print a line that may quote a student's file name, without its control characters."""
+    print("".join(char if char.isprintable() or char == "\n" else "?" for char in line))

@@ -1,0 +1,63 @@
+"""The commands that take work from the LMS, and grades back to it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from course.cli.common import Matches, here, say
+
+
+def collect(
+    unit: Annotated[str, typer.Argument(metavar="UNIT", help="A unit's name or number.")],
+    download: Annotated[Path, typer.Argument(metavar="ZIP", help="The download, or a folder.")],
+    roster: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="The LMS's grade sheet. It is remembered.")
+    ] = None,
+    match: Matches = None,
+    lms: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="canvas, moodle, blackboard, brightspace or plain."),
+    ] = None,
+) -> None:
+    """Put an LMS's download into submitted/."""
+    from course.collect import intake
+
+    for line in intake.collect(here(), unit, download, roster, matches=match, lms=lms).lines():
+        say(line)
+
+
+def export(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The .csv or .xlsx to write.")
+    ],
+    unit: Annotated[str | None, typer.Argument(metavar="[UNIT]")] = None,
+    into: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="The LMS's grade sheet, to fill in.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="Which column to fill. It is remembered.")
+    ] = None,
+    out_of: Annotated[
+        float | None,
+        typer.Option(metavar="POINTS", help="The column's maximum, if the sheet lacks it."),
+    ] = None,
+    autograded_only: Annotated[
+        bool, typer.Option("--autograded-only", help="Leave out the written answers.")
+    ] = False,
+    match: Matches = None,
+) -> None:
+    """Write the grades, alone or filled into the LMS's own sheet."""
+    from course.export.grades import export as export_grades
+
+    for line in export_grades(
+        here(),
+        unit,
+        output,
+        into,
+        column=column,
+        out_of=out_of,
+        autograded_only=autograded_only,
+        matches=match,
+    ):
+        say(line)

@@ -1,0 +1,36 @@
+"""The commands that show what the tests make of an answer."""
+
+from typing import Annotated
+
+import typer
+
+from course.cli.common import Units, here, say
+
+
+def audit(
+    units: Units = None,
+    mutants: Annotated[
+        bool, typer.Option("--mutants", help="Also grade small changes to each solution.")
+    ] = False,
+) -> None:
+    """Prove that the tests accept right answers and name wrong ones."""
+    from course.audit.report import audit as audit_units
+
+    failed = False
+    for found in audit_units(here(), units or (), mutate=mutants):
+        failed |= bool(found.breaches)
+        state = f"{len(found.breaches)} to mend" if found.breaches else "all proved"
+        counts = f"{found.exercises} exercises, {found.named_mistakes} named mistakes"
+        say(f"{found.unit}: {counts}, {state}")
+        for breach in found.breaches:
+            say(f"  ✗ {breach}")
+        if tally := found.tally:
+            changing = tally.tried - tally.equivalent
+            caught = changing - len(tally.missed)
+            say(f"  {caught} of {changing} mutants lose points; {tally.equivalent} equivalent")
+            for label in tally.missed:
+                say(f"  keeps full marks: {label}")
+    raise typer.Exit(int(failed))
+
+
+COMMANDS = (audit,)

@@ -1,0 +1,23 @@
+"""The commands that tell students and staff how it went."""
+
+from course.cli.common import Units, here, say
+
+
+def feedback(units: Units = None) -> None:
+    """Write each student's feedback page, and pack the pages for the LMS."""
+    from course.feedback.pages import write_feedback
+
+    for done in write_feedback(here(), units or ()):
+        say(f"{done.unit}: {len(done.pages)} pages in feedback/<student>/{done.unit}/")
+        for note in done.notes:
+            say(note)
+
+
+def report(units: Units = None) -> None:
+    """Show how the class did, and what to go over again."""
+    from course.report.page import write_report
+
+    say(f"Wrote {write_report(here(), units or ())}")
+
+
+COMMANDS = (feedback, report)

@@ -1,0 +1,1 @@
+"""Run a repaired notebook and its tests, and give a verdict on each test."""

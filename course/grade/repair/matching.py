@@ -1,0 +1,109 @@
+"""Work out which of a student's cells are the release's, however little is left to tell by."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from course.grade.repair import code
+from course.model.exercise import Exercise, Quiz, Written
+from course.model.notebook import role
+from course.model.submitted import SubmittedCell
+from course.model.unit import Unit
+
+
+@dataclass(frozen=True)
+class MatchedCells:
+    #: The student's version of each released cell that is there, by id, in the student's order.
+    cells: dict[str, SubmittedCell]
+    #: Their other cells, by the id of the released cell above; "" at the top.
+    added: dict[str, list[SubmittedCell]]
+    #: Code cells that carry another notebook's grade id.
+    foreign: list[SubmittedCell]
+
+
+def match(unit: Unit, handed: list[SubmittedCell]) -> MatchedCells:
+    """Know each cell by its id, then its grade id, its text, what it defines, or its place."""
+    released = {cell["id"]: cell for cell in unit.released["cells"]}
+    by_source = defaultdict(list)
+    for key, cell in released.items():
+        by_source[plain(cell["source"])].append(key)
+    owner: dict[int, str] = {}
+
+    def claim(number: int, candidates: list[str]) -> None:
+        free = [key for key in candidates if key in released and key not in owner.values()]
+        if free and number not in owner:
+            owner[number] = free[0]
+
+    # Surest evidence first, so that a copy of a cell never takes the place of the original.
+    for number, one in enumerate(handed):
+        claim(number, [key for key in one.ids if one.grade_id in ("", key)])
+    for number, one in enumerate(handed):
+        claim(number, [one.grade_id])
+    unmarked = [(n, one) for n, one in enumerate(handed) if n not in owner and not one.grade_id]
+    for number, one in unmarked:
+        claim(number, [] if is_blank(one.source) else by_source[plain(one.source)])
+    for number, one in unmarked:
+        claim(number, [exercise.id for exercise in unit.exercises if _defines(one, exercise)])
+
+    following = dict(zip(released, list(released.values())[1:]))
+    found = MatchedCells({}, defaultdict(list), [])
+    last = ""
+    for number, one in enumerate(handed):
+        if one.kind != "code" and last in following and role(following[last]) == "written":
+            claim(number, [following[last]["id"]])
+        if number in owner:
+            found.cells[last := owner[number]] = one
+        elif one.grade_id and one.grade_id not in released and one.kind == "code":
+            found.foreign.append(one)
+        elif not is_blank(one.source):
+            found.added[last].append(one)
+    return found
+
+
+def is_this_unit(unit: Unit, found: MatchedCells, handed: list[SubmittedCell]) -> bool:
+    """Whether the cells hold half of this unit's exercises, or little besides one or two."""
+    coding = [
+        e for e in unit.exercises if not isinstance(e, Written) and not isinstance(e, Quiz)
+    ] or unit.exercises
+    present = sum(exercise.id in found.cells for exercise in coding)
+    return 2 * present >= len(coding) or (not found.foreign and len(handed) <= 5 * present)
+
+
+def rejoin(handed: list[SubmittedCell]) -> list[SubmittedCell]:
+    """Join code cells that were split inside a function."""
+    joined: list[SubmittedCell] = []
+    for cell in handed:
+        above = joined[-1] if joined else None
+        if above and above.kind == cell.kind == "code" and _continues(above.source, cell.source):
+            # Editors differ over which half keeps the id and the metadata.
+            keeper = above if above.grade_id or not cell.grade_id else cell
+            whole = f"{above.source}\n{cell.source}"
+            joined[-1] = replace(keeper, source=whole, outputs=[])
+        else:
+            joined.append(cell)
+    return joined
+
+
+def is_blank(text: str, stub: str = "") -> bool:
+    return plain(text) in ("", "YOUR ANSWER HERE", plain(stub))
+
+
+def plain(source: str) -> str:
+    """A cell's text without the white space that editors add and remove."""
+    return "\n".join(line.rstrip() for line in source.strip().splitlines())
+
+
+def _continues(above: str, below: str) -> bool:
+    """Whether `below` is the rest of a function or bracket that `above` opened."""
+    if not re.search(r"^(def|class) ", above, re.M) or not below.strip():
+        return False
+    broken = below.lstrip("\n")[0] in " \t" or bool(code.syntax_error(above))
+    # A whole function that was pasted with its indentation runs as it is, and is not a part.
+    whole = re.match(r"\s+(def|class) ", below) and not code.syntax_error(below)
+    return broken and not whole and not code.syntax_error(f"{above}\n{below}")
+
+
+def _defines(cell: SubmittedCell, exercise: Exercise) -> bool:
+    """Whether a cell defines what the exercise asks for, even with a syntax error in it."""
+    pattern = r"^(?:(?:def|class) +{0}\b|{0} *=)"
+    return any(re.search(pattern.format(name), cell.source, re.M) for name in exercise.names)

@@ -1,0 +1,154 @@
+"""Answer the judge's requests: run a statement, read a name, call an object."""
+
+import __future__
+
+import ast
+import base64
+import io
+import json
+import linecache
+import os
+import pickle
+import random
+import sys
+import warnings
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any
+
+import cloudpickle  # noqa: F401 (the judge's arguments need it, and imports cost time)
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+from traitlets.config import Config
+
+from course.grade.sandbox import wire
+from course.model import limits, names
+from helpers.check import builtin_name
+
+_held: list[Any] = []
+_outputs: list[list[str]] = []
+
+
+def held(number: int) -> Any:
+    """The object behind one of the judge's handles."""
+    return _held[number]
+
+
+def _hold(value: Any) -> int:
+    _held.append(value)
+    return len(_held) - 1
+
+
+def _show(kind: str, content: str) -> None:
+    if kind == "text" and _outputs and _outputs[-1][0] == "text":
+        if len(_outputs[-1][1]) <= limits.OUTPUT_TEXT:
+            _outputs[-1][1] += content[: limits.OUTPUT_TEXT + 1]
+    elif len(_outputs) < 3 * limits.OUTPUT_PICTURES:
+        _outputs.append([kind, content[: limits.OUTPUT_TEXT + 1] if kind == "text" else content])
+
+
+class _Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def write(self, text: str) -> int:
+        _show("text", text)
+        return len(text)
+
+
+class _Publisher(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *args: Any, **options: Any) -> None:
+        if png := data.get("image/png"):
+            _show("png", png if isinstance(png, str) else base64.b64encode(png).decode())
+        else:
+            _show("text", f"{data.get('text/plain', '')}\n")
+
+
+class _Shell(InteractiveShell):
+    def system(self, command: str) -> None:
+        print(f"Not run while grading: !{command}")
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        """There is no window to draw in."""
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        return None, "agg"
+
+
+class Session:
+    """An IPython shell that does one thing for each request."""
+
+    def __init__(self) -> None:
+        settings = Config({"HistoryManager": {"enabled": False}})
+        self.shell = _Shell.instance(
+            config=settings,
+            display_pub_class=_Publisher,
+            ipython_dir=os.getcwd(),  # noqa: PTH109
+        )
+
+    def warm_up(self) -> None:
+        """Do what libraries put off until first use, so that no submission pays for it."""
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.model_selection import cross_val_score
+
+        cross_val_score(LogisticRegression(), np.eye(4), [0, 1, 0, 1], cv=2, scoring="roc_auc")
+        plt.plot([0, 1])
+        self.outputs()
+
+    def serve(self, judge: Connection) -> None:
+        """Reply to requests until the judge hangs up."""
+        sys.stdout = sys.stderr = _Stream()
+        # The same notebook earns the same score on every run, even if it forgot a seed.
+        random.seed(0)
+        np.random.seed(0)  # noqa: NPY002
+        while True:
+            request = judge.recv_bytes()
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    action, *arguments = pickle.loads(request)
+                    value = getattr(self, action)(*arguments)
+                    reply = json.dumps({"value": wire.encode(value, _hold)})
+            except MemoryError:
+                # Whatever filled the memory may still hold it. The judge will start afresh.
+                os._exit(1)
+            except BaseException as error:
+                reply = json.dumps({"error": builtin_name(error), "message": str(error)[:500]})
+            judge.send_bytes(reply.encode())
+
+    def run(self, source: str, position: int) -> None:
+        """Run one top-level statement of a cell, showing its value if it is the last."""
+        nodes = names.statements(source)
+        node = nodes[position]
+        # As in a kernel, `inspect` and tracebacks can find a function's source. The checks read it.
+        name = f"<cell {hash(source)}>"
+        linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
+        if isinstance(node, ast.Expr) and node is nodes[-1] and not source.rstrip().endswith(";"):
+            value = eval(compile(ast.Expression(node.value), name, "eval"), self.shell.user_ns)
+            if value is not None:
+                display(value)
+        else:
+            # Annotations are not evaluated, as they are not from Python 3.14 on.
+            lazy = __future__.annotations.compiler_flag
+            exec(compile(ast.Module([node], []), name, "exec", lazy), self.shell.user_ns)
+
+    def read(self, name: str) -> Any:
+        if name not in self.shell.user_ns:
+            raise NotImplementedError(name)
+        return self.shell.user_ns[name]
+
+    def call(self, function: Callable[..., Any], arguments: tuple, keywords: dict) -> Any:
+        return function(*arguments, **keywords)
+
+    def outputs(self, draw: bool = True) -> list[list[str]]:
+        """Hand over what has been printed and drawn since the last time."""
+        try:
+            for number in plt.get_fignums()[: limits.OUTPUT_PICTURES] if draw else []:
+                png = io.BytesIO()
+                plt.figure(number).savefig(png, format="png", dpi=80)
+                _show("png", base64.b64encode(png.getvalue()).decode())
+            return _outputs.copy()
+        finally:
+            plt.close("all")
+            _outputs.clear()

@@ -1,0 +1,62 @@
+"""The three kinds of exercise: code, a quiz question, and a written answer."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Test:
+    """One test cell. It earns all of its points or none."""
+
+    id: str
+    points: float
+    visible: str
+    hidden: str
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A task and its answer cell. It is always one of the three kinds below."""
+
+    id: str
+    title: str
+    task: str
+    #: The answer cell in the master, and as students receive it.
+    reference: str
+    stub: str
+    #: What the answer cell must define, and the cells that test it. A written answer has neither.
+    names: tuple[str, ...]
+    tests: tuple[Test, ...]
+
+    @property
+    def points(self) -> dict[str, float]:
+        """The most that each of its graded cells can earn."""
+        return {test.id: test.points for test in self.tests}
+
+
+@dataclass(frozen=True)
+class CodeExercise(Exercise):
+    pass
+
+
+@dataclass(frozen=True)
+class Quiz(Exercise):
+    #: The right letter.
+    key: str
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    """One line of a marking scheme."""
+
+    points: float
+    criterion: str
+
+
+@dataclass(frozen=True)
+class Written(Exercise):
+    max_points: float
+    rubric: tuple[RubricItem, ...]
+
+    @property
+    def points(self) -> dict[str, float]:
+        return {self.id: self.max_points}

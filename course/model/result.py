@@ -1,0 +1,21 @@
+"""What grading one submission gives: plain data, with no gradebook in it."""
+
+from dataclasses import dataclass, field
+
+from course.model.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Result:
+    #: Why there is no score; empty if there is one.
+    problem: str = ""
+    #: By test cell.
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    #: For each exercise, what the student wrote; empty if nothing.
+    answers: dict[str, str] = field(default_factory=dict)
+    #: Repairs and choices that the instructor should know of.
+    notes: list[str] = field(default_factory=list)
+    #: The notebook for `autograded/`.
+    notebook: bytes = b""
+    #: False when the grader itself failed, so that the next run tries again.
+    final: bool = True

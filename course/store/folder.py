@@ -1,0 +1,129 @@
+"""A course folder: where things are in it, and how to change it safely."""
+
+import json
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from course.model.errors import CourseError
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Course:
+    """nbgrader's folders, under one root."""
+
+    root: Path
+
+    @classmethod
+    def around(cls, place: Path) -> "Course":
+        """The course that contains `place`."""
+        for folder in (place.resolve(), *place.resolve().parents):
+            if (folder / "nbgrader_config.py").is_file() and (folder / "source").is_dir():
+                return cls(folder)
+        raise CourseError(
+            f"{place} is not inside a course. Change to one, or make one with `mlfin init DIR`."
+        )
+
+    def unit_names(self, wanted: Sequence[str] = ()) -> list[str]:
+        """Every unit, or those that `wanted` names in full or by number, in the course's order."""
+        names = sorted(path.name for path in self.root.glob("source/[!.]*") if path.is_dir())
+        chosen = set()
+        for one in wanted:
+            found = [n for n in names if n == Path(one).stem or n.startswith(f"{one:0>2}_")]
+            if len(found) != 1:
+                raise CourseError(
+                    f"{one!r} does not name one unit. Choose from {', '.join(names)}."
+                )
+            chosen.update(found)
+        return [name for name in names if name in chosen or not wanted]
+
+    def source(self, unit: str) -> Path:
+        return self.root / "source" / unit / f"{unit}.ipynb"
+
+    def release(self, unit: str) -> Path:
+        return self.root / "release" / unit / f"{unit}.ipynb"
+
+    def answers(self, unit: str) -> Path:
+        return self.root / "course" / "answers" / f"{unit}.py"
+
+    def submitted(self, student: str, unit: str) -> Path:
+        return self.root / "submitted" / student / unit
+
+    def autograded(self, student: str, unit: str) -> Path:
+        return self.root / "autograded" / student / unit / f"{unit}.ipynb"
+
+    def feedback(self, student: str, unit: str) -> Path:
+        return self.root / "feedback" / student / unit / f"{unit}.html"
+
+    def students(self, unit: str) -> list[str]:
+        """Who has a folder in `submitted/` for this unit."""
+        return sorted(path.parent.name for path in self.root.glob(f"submitted/*/{unit}/"))
+
+    def attempts(self, student: str, unit: str) -> Path:
+        return self.root / "attempts" / student / unit
+
+    def ledger(self, unit: str) -> Path:
+        return self.root / "rosters" / f"{unit}.attempts.json"
+
+    def feedback_pack(self, unit: str) -> Path:
+        return self.root / "feedback" / f"{unit}.zip"
+
+    @property
+    def roster(self) -> Path:
+        return self.root / "rosters" / "class.json"
+
+    @property
+    def grade_columns(self) -> Path:
+        return self.root / "rosters" / "columns.json"
+
+    @property
+    def deadlines(self) -> Path:
+        return self.root / "deadlines.toml"
+
+    @property
+    def gradebook(self) -> Path:
+        return self.root / "gradebook.db"
+
+    @property
+    def students_zip(self) -> Path:
+        return self.root / "dist" / "mlfin-students.zip"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only command that writes to this course; wait for any other to end."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.root / ".mlfin.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            log.warning("Waiting for another mlfin command in this course to finish.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that an interrupted run leaves the old one or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def read_record(path: Path, build: Callable[[dict], T]) -> T | None:
+    """What `build` makes of one of our own JSON files; None if there is none yet."""
+    try:
+        return build(json.loads(path.read_bytes())) if path.exists() else None
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise CourseError(
+            f"{path} is damaged ({error}). Restore it, or remove it and collect again."
+        ) from None

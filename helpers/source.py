@@ -1,0 +1,129 @@
+"""Look at a student's function as it stands: its source, and what its names really refer to."""
+
+import ast
+import inspect
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_UNKNOWN = object()
+
+
+def beside(answer: Any, probe: Callable[..., Any], *arguments: Any) -> Any:
+    """Call `probe(answer, *arguments)` where the answer lives: in grading, another process."""
+    remote = getattr(type(answer), "_beside", None)
+    return remote(answer, probe, *arguments) if remote else probe(answer, *arguments)
+
+
+def parsed(function: Any) -> ast.Module | None:
+    """A function's syntax tree, with the line numbers that it has in its cell."""
+    with suppress(OSError, TypeError, SyntaxError):
+        lines, first = inspect.getsourcelines(function.__code__)
+        return ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))), first - 1)
+    return None
+
+
+def is_own(value: Any) -> bool:
+    """Whether a function or class was defined in the notebook."""
+    if isinstance(value, FunctionType):
+        return value.__globals__.get("__name__") == "__main__"
+    return isinstance(value, type) and value.__module__ == "__main__"
+
+
+def borrowed(answer: Any) -> set[str]:
+    """The library functions that an answer uses, under any name and through any helper."""
+    found: set[str] = set()
+    seen, pending = {}, [answer]
+    while pending:
+        if id(value := pending.pop()) in seen:
+            continue
+        seen[id(value)] = value
+        if isinstance(value, _Method):
+            found.add(value)
+        elif is_own(value):
+            pending += vars(value).values() if isinstance(value, type) else _referred_to(value)
+        else:
+            found |= _library_names(value)
+            pending += _wrapped(value)
+    return found
+
+
+class _Method(str):
+    """The name of a method of arrays or tables, called on a value that only a run would reveal."""
+
+
+def _referred_to(function: FunctionType) -> Iterator[Any]:
+    code = function.__code__
+    yield from [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    nodes = list(ast.walk(parsed(function) or ast.Pass()))
+    stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    stored |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    scope = function.__globals__ | dict.fromkeys(stored, _UNKNOWN)
+    for name, cell in zip(code.co_freevars, function.__closure__ or ()):
+        with suppress(ValueError):
+            scope[name] = cell.cell_contents
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            with suppress(Exception):
+                exec(ast.unparse(node), scope)
+
+    def resolve(node: ast.AST) -> Any:
+        match node:
+            case ast.Name(name):
+                return scope.get(name, _UNKNOWN)
+            case ast.Attribute(owner, name) | ast.Call(
+                ast.Name("getattr"), [owner, ast.Constant(str(name)), *_]
+            ):
+                if isinstance(holder := resolve(owner), ModuleType | type):
+                    return getattr(holder, name, _UNKNOWN)
+        return _UNKNOWN
+
+    for node in nodes:
+        yield resolve(node)
+        match node:
+            case ast.Call(ast.Attribute(owner, name)):
+                holder = resolve(owner)
+                has_method = any(hasattr(kind, name) for kind in (np.ndarray, pd.DataFrame))
+                if has_method if holder is _UNKNOWN else _is_distribution(holder):
+                    yield _Method(name)
+
+
+def _is_distribution(value: Any) -> bool:
+    return type(value).__module__.startswith("scipy.stats")
+
+
+def _library_names(value: Any) -> set[str]:
+    if _is_distribution(value) and not isinstance(value, type):
+        return {type(value).__name__.removesuffix("_gen")}
+    if not callable(value) or not isinstance(name := getattr(value, "__name__", None), str):
+        return set()
+    # `special.binom` is a coefficient. A task that rules out `binom` means the distribution.
+    if isinstance(value, np.ufunc):
+        return (
+            set()
+            if _is_distribution(vars(sys.modules.get("scipy.stats", sys)).get(name))
+            else {name}
+        )
+    # scikit-learn offers one computation through several doors, such as RocCurveDisplay.
+    inner = inspect.unwrap(getattr(value, "__func__", value))
+    if isinstance(inner, FunctionType) and inner.__module__.startswith("sklearn."):
+        return {name, *(n for n in inner.__code__.co_names if n in inner.__globals__)}
+    return {name}
+
+
+def _wrapped(value: Any) -> list[Any]:
+    """What a decorator, a partial, a method or a container holds."""
+    if isinstance(value, partial):
+        return [value.func, *value.args]
+    if isinstance(value, dict | list | tuple):
+        return [*filter(callable, value.values() if isinstance(value, dict) else value)]
+    if isinstance(value, ModuleType) or not (callable(value) or isinstance(value, classmethod)):
+        return [type(value)] if is_own(type(value)) else []
+    return [getattr(value, name, None) for name in ("__wrapped__", "__func__", "pyfunc")]
