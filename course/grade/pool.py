@@ -54,6 +54,11 @@ class Grader:
     def close(self) -> None:
         self._open.close()
 
+    def warm_up(self) -> None:
+        """Start loading the libraries in the background, because there will probably be work."""
+        if not self._running:
+            self._start()
+
     def grade(self, jobs: Iterable[tuple[Key, Unit, Files]]) -> Iterator[tuple[Key, Result]]:
         """Yield each job's key and result as it ends, holding only a few jobs in memory."""
         pending: dict[Future[Result], Key] = {}
