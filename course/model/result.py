@@ -19,3 +19,6 @@ class Result:
     notebook: bytes = b""
     #: False when the grader itself failed, so that the next run tries again.
     final: bool = True
+    #: True when the problem lies with this machine, such as a package that it lacks. The next run
+    #: tries again, though neither the work nor the tests have changed.
+    retry: bool = False
