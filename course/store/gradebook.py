@@ -3,7 +3,7 @@
 import json
 import os
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import sqlalchemy as sql
@@ -74,6 +74,26 @@ def opened(course: Course) -> Iterator[api.Gradebook]:
             yield book
     except sql.exc.DatabaseError as error:
         raise CourseError(f"{course.gradebook} cannot be used: {error.orig}") from error
+
+
+def name_students(
+    course: Course, names: Mapping[str, tuple[str | None, str | None, str | None]]
+) -> None:
+    """Give Formgrader each folder's first name, last name and email. A blank erases nothing."""
+    with opened(course) as book:
+        rows = {row.id: row for row in book.db.query(api.Student)}
+        for folder, (first, last, email) in names.items():
+            if not (row := rows.get(folder)):
+                book.db.add(row := api.Student(id=folder))
+            if first or last:
+                row.first_name, row.last_name = _inert(first), _inert(last)
+            row.email = _inert(email) or row.email
+        book.db.commit()
+
+
+def _inert(name: str | None) -> str:
+    """Formgrader puts some names into its pages as they are."""
+    return (name or "").replace("<", "‹").replace(">", "›")
 
 
 def register(book: api.Gradebook, unit: Unit) -> api.Notebook:
