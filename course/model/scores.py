@@ -1,6 +1,6 @@
 """A student's points on a unit, and on each of its exercises."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from course.model.exercise import Exercise
@@ -23,6 +23,8 @@ class UnitScores:
     #: What the student wrote, and what the marker wrote back, by exercise.
     answers: dict[str, str]
     comments: dict[str, str]
+    #: The part of `scores` that a marker gave as extra credit, for the cells that have any.
+    extra_credit: dict[str, float] = field(default_factory=dict)
 
     @property
     def total(self) -> float:

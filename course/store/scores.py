@@ -28,11 +28,15 @@ def unit_scores(book: api.Gradebook, unit: str, student: str | None = None) -> l
 
     scores: dict[str, dict[str, float | None]] = defaultdict(dict)
     comments: dict[str, dict[str, str]] = defaultdict(dict)
+    extra_credit: dict[str, dict[str, float]] = defaultdict(dict)
     times = {}
     given = sql.func.coalesce(api.Grade.manual_score, api.Grade.auto_score)
     score = given + sql.func.coalesce(api.Grade.extra_credit, 0)
-    for who, cell, points, time in rows(api.Grade, score, submission.timestamp):
+    columns = score, api.Grade.extra_credit, submission.timestamp
+    for who, cell, points, extra, time in rows(api.Grade, *columns):
         scores[who][cell], times[who] = points, time
+        if extra:
+            extra_credit[who][cell] = extra
     for who, cell, comment in rows(api.Comment, api.Comment.manual_comment):
         if comment:
             comments[who][cell] = comment
@@ -47,6 +51,7 @@ def unit_scores(book: api.Gradebook, unit: str, student: str | None = None) -> l
             {test: Verdict.of(diagnosis) for test, diagnosis in row.diagnoses.items()},
             row.answers,
             comments[row.student],
+            extra_credit[row.student],
         )
         for row in book.db.execute(outcomes.filter_by(student=student) if student else outcomes)
         if row.problem or scores[row.student]
