@@ -16,7 +16,7 @@ from course.model.errors import CourseError
 from course.model.exercise import Quiz
 from course.model.notebook import Notebook, Role, role
 from course.model.unit import Unit
-from course.release import bundle, leaks
+from course.release import leaks
 from course.store.folder import Course, write_whole
 from course.store.masters import load_unit, notebook_file
 
@@ -48,7 +48,7 @@ def build(course: Course, folder: Path) -> None:
         for included in _INCLUDED:
             write_whole(work / included, (Path(__file__).parents[1] / included).read_bytes())
         archive = course.students_zip.name
-        write_whole(pages / archive, bundle.build(course.root, released))
+        write_whole(pages / archive, course.students_zip.read_bytes())
         for name, content in released.items():
             print(f"Running {name}")
             notebook = _executed(name, content, work)

@@ -119,6 +119,24 @@ def write_whole(path: Path, content: bytes) -> None:
     partial.replace(path)
 
 
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is one that Python, Jupyter, Excel or the desktop leaves behind."""
+    return name.startswith((".", "~$")) or name in ("__pycache__", "Thumbs.db", "desktop.ini")
+
+
+def read_files(root: Path, *names: str) -> dict[str, bytes]:
+    """These files of `root`, and all the files in these folders, by their paths from `root`."""
+    files = {}
+    for name in names:
+        path = root / name
+        if path.is_dir():
+            inside = sorted(child.name for child in path.iterdir() if not is_litter(child.name))
+            files |= read_files(root, *(f"{name}/{child}" for child in inside))
+        elif path.exists():
+            files[name] = path.read_bytes()
+    return files
+
+
 def read_record(path: Path, build: Callable[[dict], T]) -> T | None:
     """What `build` makes of one of our own JSON files; None if there is none yet."""
     try:

@@ -16,14 +16,17 @@ _MARKER_LIKE = re.compile(
     re.I,
 )
 _REGIONS = {Role.SOLUTION: "SOLUTION", Role.WRITTEN: "SOLUTION", Role.TEST: "HIDDEN TESTS"}
-_LITTER = {".ipynb_checkpoints", "__pycache__", ".DS_Store", "Thumbs.db"}
+_MAY_LIE_BESIDE = {".ipynb_checkpoints", "__pycache__", ".DS_Store", "Thumbs.db", "data"}
 
 
 def stray_files(master: Path) -> Iterator[str]:
     """nbgrader would hand out anything that lies beside a master notebook."""
     for path in sorted(master.parent.iterdir()):
-        if path != master and path.name not in _LITTER:
-            yield f"{path.name} lies beside the notebook and could reach students. Move it away."
+        if path != master and path.name not in _MAY_LIE_BESIDE:
+            yield (
+                f"{path.name} lies beside the notebook and could reach students. "
+                "Move it into data/ if it is meant for them, or else move it away."
+            )
 
 
 def faults(notebook: Notebook) -> Iterator[str]:

@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
@@ -83,7 +82,7 @@ def test_a_leak_planted_in_another_file_of_the_zip_is_caught(course, unit):
 
 
 def test_a_master_put_in_the_zip_is_caught(course, unit):
-    packed = bundle.build(course.root, {unit.name: notebook_file(unit.master)})
+    packed = bundle.build(course, {unit.name: {"a.ipynb": notebook_file(unit.master)}})
     with pytest.raises(CourseError, match="nbgrader marker"):
         leaks.refuse_leaks({"students.zip": packed}, leaks.secrets([unit]))
 
@@ -103,8 +102,8 @@ def test_the_zip_works_alone_and_is_repeatable(course, tmp_path):
     first = course.students_zip.read_bytes()
     publish.release(course)
     assert course.students_zip.read_bytes() == first
-    zipfile.ZipFile(course.students_zip).extractall(tmp_path / "a folder")
-    folder = tmp_path / "a folder" / bundle.FOLDER
+    [notebook] = bundle.unpack(first, tmp_path / "a folder").values()
+    folder = notebook.parent
     assert {path.name for path in folder.iterdir()} == {
         *("02_maximum_likelihood.ipynb", "helpers", "START_HERE.md", "LICENSE"),
         *("environment.yml", "requirements.txt", "pyproject.toml"),

@@ -1,0 +1,20 @@
+"""The files that go out for one unit, by their paths relative to its notebook."""
+
+from pathlib import Path
+
+from course.model.unit import Unit
+from course.store.folder import read_files
+from course.store.masters import notebook_file
+
+#: The folders that may lie beside a released notebook.
+_FOLDERS = ("data", "checks")
+
+
+def unit_files(unit: Unit) -> dict[str, bytes]:
+    """The student's notebook, the unit's own data and its visible checks."""
+    return {f"{unit.name}.ipynb": notebook_file(unit.released), **read_files(unit.folder, "data")}
+
+
+def released_files(notebook: Path) -> dict[str, bytes]:
+    """What an earlier release wrote for the unit whose released notebook this is."""
+    return read_files(notebook.parent, notebook.name, *_FOLDERS)
