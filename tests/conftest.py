@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from course.audit.answers import read_answers
 from course.grade.pool import Grader
+from course.model.answers import read_answers
 from course.release import publish
 from course.store import scaffold
 from course.store.folder import Course
@@ -31,7 +31,7 @@ def unit():
 
 @pytest.fixture(scope="session")
 def answers(unit):
-    return read_answers(SMALL_COURSE.answers(LESSON), unit)
+    return read_answers(unit)
 
 
 @pytest.fixture(scope="session")

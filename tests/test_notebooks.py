@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from course.audit.answers import read_answers
+from course.model.answers import read_answers
 from course.model.exercise import Quiz, Written
 from course.model.notebook import role
 from course.store.folder import Course
@@ -65,6 +65,6 @@ def test_no_two_exercises_share_a_name():
 
 
 def test_the_course_has_its_promised_size():
-    listed = [a for unit in UNITS for a in read_answers(CHECKOUT.answers(unit.name), unit).listed]
+    listed = [a for unit in UNITS for a in read_answers(unit).listed]
     assert sum(len(coding(unit)) for unit in UNITS) >= 80
     assert len({(a.exercise.id, a.diagnosis) for a in listed if a.diagnosis}) >= 240

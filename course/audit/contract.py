@@ -5,9 +5,9 @@ import builtins
 import re
 from collections.abc import Iterator
 
-from course.audit.answers import Answers
 from course.grade.repair.code import syntax_error
 from course.model import names
+from course.model.answers import Answers
 from course.model.exercise import Exercise, Quiz, Test, Written
 from course.model.unit import Unit
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from course.audit.answers import Answers
 from course.audit.proof import Failures, Trial, only, run
 from course.grade.pool import Grader
+from course.model.answers import Answers
 from course.model.exercise import Quiz
 from course.model.unit import Unit
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from course.audit import contract
-from course.audit.answers import Answer, Answers, filled, references
+from course.audit.answers import filled, references
 from course.grade.pool import Grader
+from course.model.answers import Answer, Answers
 from course.model.exercise import Exercise, Quiz, Test
 from course.model.unit import Unit
 from course.model.verdict import NOT_ATTEMPTED

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from course.audit import mutants
-from course.audit.answers import read_answers
 from course.audit.proof import prove
 from course.grade.pool import Grader
+from course.model.answers import read_answers
 from course.model.exercise import Quiz
 from course.store.folder import Course
 from course.store.masters import load_units
@@ -26,7 +26,7 @@ def audit(course: Course, wanted: Sequence[str] = (), *, mutate: bool = False) -
     """Prove the exercise contract for every unit, or for one."""
     with Grader(course.root, trusted=True) as grader:
         for unit in load_units(course, wanted):
-            answers = read_answers(course.answers(unit.name), unit)
+            answers = read_answers(unit)
             breaches = prove(grader, unit, answers)
             tally = mutants.grade_mutants(grader, unit, answers) if mutate else None
             if tally and tally.caught_share < mutants.TARGET:

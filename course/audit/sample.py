@@ -2,7 +2,8 @@
 
 import random
 
-from course.audit.answers import Answers, filled, read_answers
+from course.audit.answers import filled
+from course.model.answers import Answers, read_answers
 from course.model.exercise import Exercise, Quiz, Written
 from course.model.unit import Unit
 from course.store.folder import Course, write_whole
@@ -11,7 +12,7 @@ from helpers.check import OPTIONS
 
 def hand_in(course: Course, unit: Unit, size: int) -> list[str]:
     """Fill `submitted/` with different notebooks, the same on every run. Return the students."""
-    answers = read_answers(course.answers(unit.name), unit)
+    answers = read_answers(unit)
     students = [f"synthetic-{number:0{len(str(size))}}" for number in range(1, size + 1)]
     for rank, student in enumerate(students):
         notebook = submission(unit, answers, student, ability=1 - 0.7 * rank / size)

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from course.audit import mutants
-from course.audit.answers import read_answers
 from course.audit.proof import prove
+from course.model.answers import read_answers
 from course.model.errors import CourseError
 from course.store.masters import load_unit
 
@@ -29,7 +29,7 @@ def altered(course, unit):
         kept = [b for b in blocks if "@" not in b or "def constrained" in b or "def beds" in b]
         course.answers(unit.name).write_text("\n\n\n".join([*kept, answers]))
         small = load_unit(course.source(unit.name))
-        return small, read_answers(course.answers(unit.name), small)
+        return small, read_answers(small)
 
     return altered
 
