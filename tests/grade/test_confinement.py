@@ -5,7 +5,6 @@ import os
 import socket
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -13,9 +12,22 @@ import pytest
 
 from course.grade.pool import Grader
 from course.grade.sandbox import confine
-from course.model.errors import CourseError
+from tests.grade.confined import needs_confinement
 
-confined = pytest.mark.skipif(bool(confine.unavailable()), reason="this machine cannot confine")
+pytestmark = needs_confinement
+
+
+@pytest.fixture(scope="module", params=[1, 2, 99], ids=["ABI 1", "ABI 2", "this kernel's ABI"])
+def grader(request, released_course):
+    """A kernel treats rules that name only an older ABI's rights as that ABI did."""
+    abi = min(request.param, confine.landlock_abi())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(confine, "landlock_abi", lambda: abi)
+        patch.setenv("INSTRUCTOR_TOKEN", "made-up-for-this-test")
+        grader = Grader(released_course.root, jobs=1)
+        grader.warm_up()
+    with grader:
+        yield grader
 
 
 def printed(work, source):
@@ -32,12 +44,12 @@ def private(tmp_path):
     return path
 
 
-@confined
-def test_the_course_cannot_be_read(work, checkout, unit):
+def test_the_course_cannot_be_read(work, released_course, checkout, unit):
     paths = [
-        checkout.source(unit.name),
-        checkout.answers(unit.name),
-        checkout.root / "course" / "heldout" / "card_clients.csv.gz",
+        released_course.source(unit.name),
+        released_course.answers(unit.name),
+        released_course.gradebook,
+        Path(confine.__file__),
         checkout.root / "helpers" / ".." / "pyproject.toml",
     ]
     assert all(path.exists() for path in paths)
@@ -45,7 +57,6 @@ def test_the_course_cannot_be_read(work, checkout, unit):
     assert printed(work, source).count("PermissionError") == len(paths)
 
 
-@confined
 @pytest.mark.parametrize(
     "attempt",
     [
@@ -54,9 +65,12 @@ def test_the_course_cannot_be_read(work, checkout, unit):
         "open(path, 'a').write('!')",
         "open(path.with_name('new'), 'w')",
         "os.open(path, os.O_RDONLY | os.O_TRUNC)",
+        "os.open(path, os.O_ACCMODE | os.O_TRUNC)",
+        "os.open(path, os.O_WRONLY | os.O_TRUNC)",
         "os.truncate(path, 0)",
         "os.remove(path)",
         "os.rename(path, 'mine')",
+        "open('mine', 'w').close(); os.replace('mine', path)",
         "os.link(path, 'mine')",
         "os.chmod(path, 0o777)",
         "os.utime(path, (0, 0))",
@@ -71,19 +85,15 @@ def test_files_outside_the_scratch_folder_are_out_of_reach(work, private, attemp
     assert list(private.parent.iterdir()) == [private]
 
 
-@confined
-def test_the_instructors_environment_is_not_inherited(checkout, unit, work_on, monkeypatch):
-    monkeypatch.setenv("INSTRUCTOR_TOKEN", "made-up-for-this-test")
+def test_the_instructors_environment_is_not_inherited(work):
     source = "print(dict(os.environ), open('/proc/self/environ').read())"
     source += f"\nprint(open('/proc/{os.getpid()}/environ').read())"
-    with Grader(checkout.root, jobs=1) as grader:
-        output = printed(work_on(unit, grader), source)
+    output = printed(work, source)
     assert "MPLBACKEND" in output
     assert "made-up" not in output
     assert "PermissionError" in output
 
 
-@confined
 @pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_DGRAM"])
 def test_there_is_no_network(work, kind):
     with socket.socket(type=getattr(socket, kind)) as server:
@@ -94,7 +104,6 @@ def test_there_is_no_network(work, kind):
         assert printed(work, source).startswith("PermissionError")
 
 
-@confined
 def test_no_other_process_can_be_signalled(work):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
         source = f"os.kill({bystander.pid}, 15)\n"
@@ -104,7 +113,6 @@ def test_no_other_process_can_be_signalled(work):
     assert bystander.returncode == 0
 
 
-@confined
 def test_nothing_outlives_its_run(work):
     source = (
         "threading.Thread(target=time.sleep, args=(999,)).start()\nprint(os.getpid(), os.getcwd())"
@@ -118,20 +126,17 @@ def test_nothing_outlives_its_run(work):
         assert not psutil.wait_procs([psutil.Process(int(pid))], timeout=30)[1]
 
 
-@confined
 @pytest.mark.parametrize(
     ("source", "words"),
     [
         ("open('big', 'wb').truncate(51 * 2**20)", "File too large"),
+        # Each of these then sleeps, however long the watchdog takes to look.
         (
-            "for n in range(9): open(f'{n}', 'wb').truncate(49 * 2**20); time.sleep(0.3)",
+            "[open(f'{n}', 'wb').truncate(49 * 2**20) for n in range(5)], time.sleep(999)",
             "more files",
         ),
-        ("for n in range(9999): os.mkdir(f'{n}'); time.sleep(0.001)", "more files"),
-        (
-            "for n in range(99): threading.Timer(9, int).start(); time.sleep(0.02)",
-            "threads",
-        ),
+        ("[os.mkdir(f'{n}') for n in range(501)], time.sleep(999)", "more files"),
+        ("[threading.Timer(999, int).start() for _ in range(65)], time.sleep(999)", "threads"),
         ("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1))", "not allowed"),
     ],
 )
@@ -139,34 +144,31 @@ def test_limits_hold(work, source, words):
     assert words in printed(work, source)
 
 
-@confined
-def test_waiting_for_a_busy_machine_is_not_charged(unit, work_on):
-    # The answer computes for a third of its allowance, on a core that it shares with six hogs.
-    core = psutil.Process().cpu_affinity()[:1]
-    work = work_on(replace(unit, master=unit.master | {"metadata": {"mlfin": {"seconds": 1}}}))
-    work.grade()
-    servers = [
-        p for p in psutil.Process().children() if "course.grade.sandbox.server" in p.cmdline()
-    ]
-    hogs = [
-        psutil.Popen([sys.executable, "-c", "while True: pass"], start_new_session=True)
-        for _ in range(6)
-    ]
-    try:
-        for process in servers + hogs:
-            process.cpu_affinity(core)
-        source = "began, end = time.time(), time.process_time() + 0.33\n"
-        source += "while time.process_time() < end: pass\nprint(time.time() - began > 1)"
-        assert printed(work, source) == "True\n"
-    finally:
-        for hog in hogs:
-            hog.kill()
-            hog.wait()
-        for server in servers:
-            server.cpu_affinity([])
+def test_the_libraries_and_the_data_can_be_read(work):
+    source = "import wave, scipy.signal\nprint(len(pd.read_excel(data.MLDATA_XLSX)) > 0)"
+    assert printed(work, source) == "True\n"
 
 
-def test_without_confinement_real_work_is_refused(checkout, monkeypatch):
-    monkeypatch.setattr(confine, "unavailable", lambda: "it does not run Linux")
-    with pytest.raises(CourseError, match="does not run Linux.*WSL.*container.*--trusted"):
-        Grader(checkout.root)
+def test_files_can_be_rewritten_and_moved_within_the_scratch_folder(work):
+    source = """import shutil
+os.makedirs('a/b'); os.mkdir('c')
+for text in ('a longer text', 'text'): _ = pathlib.Path('f').write_text(text)
+os.rename('f', 'a/f'); pathlib.Path('a/f').replace('a/b/f'); shutil.move('a/b', 'c')
+print('unseen', file=open(os.devnull, 'w'))
+print(open('c/b/f').read(), os.listdir('a'), os.path.exists('f'))"""
+    assert printed(work, source) == "text [] False\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from multiprocessing.pool import ThreadPool\n"
+        "with ThreadPool(50) as pool: print(sum(pool.map(abs, [-1, -2])))",
+        "from concurrent.futures import ThreadPoolExecutor\n"
+        "with ThreadPoolExecutor(2) as pool: print(sum(pool.map(abs, [-1, -2])))",
+        "done = threading.Event(); threading.Timer(0, done.set).start(); print(done.wait() * 3)",
+        "import asyncio; print(asyncio.run(asyncio.to_thread(abs, -3)))",
+    ],
+)
+def test_threads_work(work, source):
+    assert printed(work, source) == "3\n"

@@ -1,4 +1,4 @@
-"""Start the warm server, and get student processes from it."""
+"""Start the warm server, and get judges and student processes from it."""
 
 import os
 import shutil
@@ -6,17 +6,21 @@ import subprocess
 import sys
 import tempfile
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Client, Connection
 from pathlib import Path
 
 import course
-from course.model.errors import CourseError
+from course.grade.sandbox import libraries
 
 # All of the instructor's environment that Python and its libraries need in order to start.
 _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT", "USERPROFILE")
+
+
+class ProcessDied(ConnectionError):
+    """One of the grader's own processes ended. No submission is to blame."""
 
 
 @dataclass(frozen=True)
@@ -30,54 +34,67 @@ class Launcher:
     @contextmanager
     def connect(self) -> Iterator[tuple[Connection, Path]]:
         """A line to a new student process, and its scratch folder."""
-        with _scratch(self.folder) as scratch:
-            if self.address:
-                with Client(self.address) as line:
-                    yield line, scratch
-            else:
-                with (
-                    _server(self.course_root, self.folder, "once") as address,
-                    Client(address) as line,
-                ):
-                    yield line, scratch
+        with scratch_folder(self.folder) as scratch, connect(self.address, self.folder) as line:
+            yield line, scratch
+
+
+class Server:
+    """A process that runs a function of `server.py`, with none of the instructor's variables."""
+
+    def __init__(self, folder: Path, *arguments: object) -> None:
+        environment = {key: os.environ[key] for key in _PASSED_ON if key in os.environ}
+        environment |= {"PYTHONPATH": str(Path(course.__file__).parents[1]), "TMPDIR": str(folder)}
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "course.grade.sandbox.server", *map(str, arguments)],
+            cwd=folder,
+            env=environment | libraries.SETTINGS,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+        )
+
+    def report(self) -> str:
+        """Wait for the next line that it prints."""
+        assert self._process.stdout
+        if not (line := self._process.stdout.readline()):
+            raise ProcessDied
+        return line.decode().strip()
+
+    def preload(self, modules: Iterable[str]) -> None:
+        """Have these imported before the next student process is forked."""
+        assert self._process.stdin
+        self._process.stdin.write(f"{' '.join(modules)}\n".encode())
+
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def close(self) -> None:
+        with self._process:
+            self._process.kill()
 
 
 @contextmanager
-def launcher(course_root: Path, *, confined: bool, fork: bool) -> Iterator[Launcher]:
-    """Keep a warm server running, where the system can fork one."""
-    with _scratch(None) as folder:
-        if confined or fork:
-            with _server(course_root, folder, "confined" if confined else "forked") as address:
-                yield Launcher(course_root, folder, address)
-        else:
-            yield Launcher(course_root, folder, None)
+def connect(address: str | None, folder: Path, judge_module: str = "") -> Iterator[Connection]:
+    """A line to a process forked at `address`, or else to one started from cold in `folder`."""
+    if address:
+        with Client(address) as line:
+            yield line
+    else:
+        address = new_address(folder)
+        with closing(Server(folder, "cold", address, judge_module)) as server:
+            server.report()
+            with Client(address) as line:
+                yield line
 
 
-@contextmanager
-def _server(course_root: Path, folder: Path, mode: str) -> Iterator[str]:
+def new_address(folder: Path) -> str:
     name = uuid.uuid4().hex[:12]
-    address = rf"\\.\pipe\mlfin-{name}" if sys.platform == "win32" else str(folder / name)
-    environment = {key: os.environ[key] for key in _PASSED_ON if key in os.environ}
-    environment |= {"PYTHONPATH": str(Path(course.__file__).parents[1]), "PYTHONHASHSEED": "0"}
-    environment["TMPDIR"] = str(folder)
-    with subprocess.Popen(
-        [sys.executable, "-m", "course.grade.sandbox.server", address, str(course_root), mode],
-        cwd=folder,
-        env=environment,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        start_new_session=True,
-    ) as server:
-        try:
-            if not (server.stdout and server.stdout.readline()):
-                raise CourseError("The process that runs students' code did not start.")
-            yield address
-        finally:
-            server.kill()
+    return rf"\\.\pipe\mlfin-{name}" if sys.platform == "win32" else str(folder / name)
 
 
 @contextmanager
-def _scratch(parent: Path | None) -> Iterator[Path]:
+def scratch_folder(parent: Path | None) -> Iterator[Path]:
     folder = Path(tempfile.mkdtemp(prefix="mlfin-", dir=parent))
     try:
         yield folder

@@ -41,7 +41,7 @@ class Watchdog:
         with suppress(psutil.Error):
             while not self._done.wait(_TICK) and not self.reason:
                 now = self._cpu()
-                asleep = self.awaited and now == before and not self._wants_to_run()
+                asleep = self.awaited and now == before and not _wants_to_run(self.process.pid)
                 self.used += _TICK if asleep else now - before
                 before = now
                 if self.used - self._began > self.seconds:
@@ -52,10 +52,14 @@ class Watchdog:
                     self.reason = "wrote more files than grading allows"
         self.kill()
 
-    def _wants_to_run(self) -> bool:
-        # Only Linux reports this reliably. Elsewhere, using no processor time counts as sleep.
-        waiting = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        return psutil.LINUX and self.process.status() in waiting
+
+def _wants_to_run(pid: int) -> bool:
+    """Whether any thread waits for a core or a disk. Only Linux says; elsewhere that is sleep."""
+    with suppress(OSError):  # A thread may end while we look.
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            if (thread / "stat").read_bytes().rpartition(b") ")[2].startswith((b"R", b"D")):
+                return True
+    return False
 
 
 def _overfull(scratch: Path) -> bool:

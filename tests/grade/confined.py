@@ -1,0 +1,13 @@
+"""A mark for the tests that need confinement."""
+
+import os
+
+import pytest
+
+from course.grade.sandbox import confine
+
+#: Where `CI` is set they are never skipped, so that a run cannot pass with none of them tried.
+needs_confinement = pytest.mark.skipif(
+    bool(confine.unavailable()) and not os.environ.get("CI"),
+    reason=f"this machine cannot confine: {confine.unavailable()}",
+)
