@@ -38,9 +38,9 @@ def main(folder: Path) -> None:
     table.title = f"Autograded points of synthetic students 1 to {CLASS_SIZE}"
     with gradebook.opened(course) as book:
         for unit in units:
-            most = sum(test.points for exercise in unit.exercises for test in exercise.tests)
-            totals = [standing.total for standing in unit_scores(book, unit.name)]
-            table.add_row(unit.name, *(f"{points:g}" for points in [most, *totals]))
+            max_points = sum(test.points for item in unit.exercises for test in item.tests)
+            totals = [scores.total for scores in unit_scores(book, unit.name)]
+            table.add_row(unit.name, *(f"{points:g}" for points in [max_points, *totals]))
     console.print(table)
     print(*summary.lines(), sep="\n")
     print(f"A feedback page:   {pages[CLASS_SIZE // 2]}")

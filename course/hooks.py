@@ -1,76 +1,79 @@
-"""nbgrader's extension points, so that its commands and Formgrader's buttons do as `mlfin` does."""
+"""nbgrader's extension points, so that its commands and Formgrader's buttons do as `mlfin` does.
 
-import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
+If `nbgrader_config.py` raises, nbgrader carries on with its own grader, which confines nothing.
+So nothing of the engine is imported until a step runs, where a failure stops that step.
+"""
+
+from __future__ import annotations
+
+import os
+import sysconfig
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from nbconvert.exporters import NotebookExporter
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
-from nbgrader.converters import NbGraderException
-from traitlets import Bool, default
+from nbconvert.exporters import Exporter
+from nbgrader.converters import BaseConverter, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange.default import ExchangeReleaseFeedback
+from nbgrader.utils import notebook_hash
+from traitlets import Bool
 from traitlets.config import Config
 
-from course.feedback.pages import page_for
-from course.grade import batch
-from course.grade.pool import Grader
-from course.model.errors import CourseError
-from course.model.unit import Unit
-from course.release import leaks
-from course.store import gradebook
-from course.store.folder import Course
-from course.store.masters import load_unit, notebook_file
-from course.store.scores import unit_scores
-
-Resources = dict[str, Any]
+if TYPE_CHECKING:
+    from course.store.folder import Course
 
 
 def configure(config: Config, root: Path) -> None:
     """Set up nbgrader for the course in `root`. `nbgrader_config.py` calls this."""
-    gradebook.find_alembic()
     config.CourseDirectory.root = str(root)
-    config.CourseDirectory.course_id = gradebook.COURSE_ID
-    config.GenerateAssignment.preprocessors = []
+    config.CourseDirectory.course_id = "mlfin"
     config.GenerateAssignment.exporter_class = Release
-    config.Autograde.pre_convert_hook = _expect_one_notebook
-    config.Autograde.sanitize_preprocessors = []
-    config.Autograde.autograde_preprocessors = []
     config.Autograde.exporter_class = Grade
-    config.GenerateFeedback.preprocessors = []
     config.GenerateFeedback.exporter_class = Feedback
-    # nbgrader skips any folder that it finds, even one that `mlfin` made from an earlier attempt.
-    config.Autograde.force = config.GenerateFeedback.force = True
+    config.ExchangeFactory.release_feedback = ReleaseFeedback
     config.HTMLExporter.filters = {"markdown2html": _markdown}
+    # nbgrader runs `alembic` to create a gradebook, and the environment may not be active.
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+    if not path.startswith(scripts):
+        os.environ["PATH"] = f"{scripts}{os.pathsep}{path}"
 
 
-class _Step(NotebookExporter):
-    """Takes the place of nbgrader's exporter, and so of all its work on one notebook."""
+class _Step(Exporter):
+    """Runs one of our steps, whole, in place of nbgrader's loop over notebooks.
 
-    @property
-    def course(self) -> Course:
-        return Course(Path(self.parent.coursedir.root))  # type: ignore[union-attr]
+    nbgrader makes its exporter once a run, after it has listed the work and before it has removed
+    or copied any file. The step takes that list, and leaves nbgrader none.
+    """
 
-    def from_filename(  # type: ignore[override]
-        self, filename: str, resources: Resources, **_: Any
-    ) -> tuple[str, Resources]:
-        ids = resources["nbgrader"]
-        with _explained():
-            unit = load_unit(self.course.source(ids["assignment"]))
-            text = self.convert(unit, ids["student"], Path(filename))
-        return text, resources | {"output_extension": self.file_extension}
+    def __init__(self, parent: BaseConverter, **options: Any) -> None:
+        from course.model.errors import CourseError
+        from course.store.folder import Course
 
-    def convert(self, unit: Unit, student: str, given: Path) -> str:
+        super().__init__(parent=parent, **options)
+        units = sorted({Path(folder).name for folder in parent.assignments})
+        parent.assignments = {}
+        try:
+            self.run(Course(Path(parent.coursedir.root)), units, parent)
+        except CourseError as error:
+            self.log.error("%s", error)
+            raise NbGraderException(str(error)) from None
+
+    def run(self, course: Course, units: list[str], command: BaseConverter) -> None:
         raise NotImplementedError
+
+    def tell(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.log.info("%s", line)
 
 
 class Release(_Step):
-    def convert(self, unit: Unit, student: str, given: Path) -> str:
-        content = notebook_file(unit.released)
-        leaks.refuse_leaks({given.name: content}, leaks.secrets([unit]))
-        with self.course.locked(), gradebook.opened(self.course) as book:
-            gradebook.register(book, unit)
-        return content.decode()
+    def run(self, course: Course, units: list[str], command: BaseConverter) -> None:
+        from course.release import publish
+
+        publish.release(course, units)
+        self.tell([f"Wrote release/ and {course.students_zip}."])
 
 
 class Grade(_Step):
@@ -78,55 +81,73 @@ class Grade(_Step):
         config=True
     )
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        # Made now, so that a machine without confinement refuses before anything has changed.
-        with _explained():
-            self._grader = Grader(self.course.root, trusted=self.trusted, jobs=1)
-        weakref.finalize(self, self._grader.close)
+    def run(self, course: Course, units: list[str], command: BaseConverter) -> None:
+        from course.grade import batch
+        from course.grade.pool import Grader
+        from course.model.errors import CourseError
+        from course.model.wording import listed
+        from course.store.masters import load_units
 
-    def convert(self, unit: Unit, student: str, given: Path) -> str:
-        graded = self.course.autograded(student, unit.name)
-        # nbgrader passes each notebook twice: from submitted/, and then from autograded/.
-        if given != graded:
-            summary = batch.grade(self.course, self._grader, [(unit, [student])], force=True)
-            for line in summary.lines():
-                self.log.info(line)
-            if summary.unreadable:
-                raise CourseError(f"{student} has no score: {summary.unreadable[0].problem}")
-        return graded.read_text(encoding="utf-8")
+        work = [
+            (unit, [one for one in course.students(unit.name) if _chosen(command.coursedir, one)])
+            for unit in load_units(course, units)
+        ]
+        with Grader(course.root, trusted=self.trusted) as grader:
+            summary = batch.grade(course, grader, work, force=command.force)
+        self.tell(summary.lines())
+        if summary.unreadable:
+            causes = [f"{item.student} ({item.problem})" for item in summary.unreadable]
+            raise CourseError(f"There is no score for {listed(causes)}.")
 
 
 class Feedback(_Step):
-    @default("file_extension")
-    def _file_extension_default(self) -> str:
-        return ".html"
+    def run(self, course: Course, units: list[str], command: BaseConverter) -> None:
+        from course.feedback.pages import write_feedback
 
-    def convert(self, unit: Unit, student: str, given: Path) -> str:
-        with gradebook.opened(self.course) as book:
-            if not (found := unit_scores(book, unit.name, student)):
-                raise CourseError(f"{student} has not been graded. Run `nbgrader autograde` first.")
-        return page_for(self.course, unit, found[0])
+        for returned in write_feedback(course, units, lambda one: _chosen(command.coursedir, one)):
+            self.tell(returned.lines())
 
 
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except CourseError as error:
-        raise NbGraderException(str(error)) from None
+class ReleaseFeedback(ExchangeReleaseFeedback):
+    """Reaches a student who renamed the notebook, and passes over work placed by hand."""
+
+    def copy_files(self) -> None:
+        from course.feedback.pages import SECRET
+        from course.model.wording import listed
+        from course.store.folder import Course, write_whole
+
+        course, by_hand = Course(Path(self.coursedir.root)), []
+        for page in sorted(course.root.glob(f"feedback/*/{self.coursedir.assignment_id}/*.html")):
+            student, unit = page.parts[-3:-1]
+            if page != course.feedback(student, unit) or not _chosen(self.coursedir, student):
+                continue
+            address = page.with_name(SECRET)
+            if not (secret := address.is_file() and address.read_text(errors="replace")):
+                by_hand.append(student)
+                continue
+            # The student's side asks for a page by the name of the notebook that they handed in.
+            for name in {unit, *(n.stem for n in course.submitted(student, unit).glob("*.ipynb"))}:
+                key = notebook_hash(secret=secret, notebook_id=name)
+                write_whole(released := Path(self.dest_path) / f"{key}.html", page.read_bytes())
+                released.chmod(0o644)
+            self.log.info("Released the feedback on %s for %s.", unit, student)
+        if by_hand:
+            self.log.warning(
+                "This work did not come through the exchange, so send its pages by hand: %s",
+                listed(by_hand, len(by_hand)),
+            )
+
+
+def _chosen(asked: CourseDirectory, student: str) -> bool:
+    """Whether the command, or the button, is about this student."""
+    wanted = asked.student_id or "*"
+    excluded = asked.student_id_exclude.split(",")
+    return (student == wanted or fnmatchcase(student, wanted)) and student not in excluded
 
 
 def _markdown(source: str) -> str:
     """Formgrader's Markdown, but a student's `javascript:` link leads nowhere."""
+    from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+
     renderer = IPythonRenderer(escape=False, allow_harmful_protocols=False)
     return MarkdownWithMath(renderer=renderer).render(source)
-
-
-def _expect_one_notebook(notebooks: list[str], **_: Any) -> None:
-    """Stop nbgrader from refusing a renamed file: the grader reads the whole folder itself."""
-    folder = Path(notebooks[0]).parent
-    notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
-    course = Course.around(folder)
-    with course.locked(), gradebook.opened(course) as book:
-        gradebook.register(book, load_unit(course.source(folder.name)))

@@ -1,60 +1,105 @@
 """JupyterHub's route, as docs/jupyterhub.md gives it: plain nbgrader and a local exchange."""
 
-import getpass
-import shutil
+import copy
 import subprocess
 import sys
 
+import pytest
+from nbgrader.apps.api import NbGraderAPI
+from nbgrader.auth import Authenticator
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange.default import ExchangeFetchAssignment, ExchangeFetchFeedback, ExchangeSubmit
+from nbgrader.utils import get_username
+from traitlets.config import Config
+
+from course import hooks
 from course.audit.answers import filled, references
 from course.feedback.pages import write_feedback
-from course.grade import batch
 from course.release import leaks
-from course.store import gradebook, scaffold
+from course.store import gradebook
+from course.store.folder import write_whole
 from course.store.scores import unit_scores
 from helpers import data
+from tests.term import LESSON, grade
 
 WRONG = {"u02-grid": "def grid_mle(log_lik, grid):\n    return np.argmax(list(map(log_lik, grid)))"}
 
 
-def test_a_unit_goes_out_and_a_second_attempt_comes_back(tmp_path, unit, grader, run, monkeypatch):
-    course = scaffold.create(tmp_path / "course", [unit.name])
-    exchange, home, shared = (tmp_path / name for name in ("exchange", "home", "etc"))
-    for folder in (exchange, home, shared):
-        folder.mkdir()
-    (shared / "nbgrader_config.py").write_text(
-        f"c.Exchange.root = {str(exchange)!r}\nc.CourseDirectory.course_id = 'mlfin'\n"
+@pytest.fixture
+def hub(course, tmp_path, monkeypatch):
+    """An instructor's side, a student's side with no course in it, and the student's home."""
+    shared = Config()
+    shared.Exchange.root, shared.Exchange.cache = (
+        str(tmp_path / "exchange"),
+        str(tmp_path / "cache"),
     )
-    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(shared))
-    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
+    shared.CourseDirectory.course_id = "mlfin"
+    for folder in ("exchange", "home"):
+        (tmp_path / folder).mkdir()
+    monkeypatch.chdir(tmp_path / "home")
+    own = copy.deepcopy(shared)
+    hooks.configure(own, course.root)
+    instructor = NbGraderAPI(CourseDirectory(config=own), config=own)
 
-    def nbgrader(folder, *commands):
-        for command in commands:
-            run(folder, "nbgrader", *command.split(), unit.name)
+    def student(step):
+        directory = CourseDirectory(config=shared, assignment_id=LESSON)
+        step(coursedir=directory, authenticator=Authenticator(), config=shared).start()
 
-    nbgrader(course.root, "generate_assignment", "release_assignment")
-    nbgrader(home, "fetch_assignment")
-    notebook = home / unit.name / f"{unit.name}.ipynb"
-    assert list(notebook.parent.iterdir()) == [notebook]
-    leaks.refuse_leaks({notebook.name: notebook.read_bytes()}, leaks.secrets([unit]))
+    succeed(instructor.generate_assignment(LESSON), instructor.release_assignment(LESSON))
+    student(ExchangeFetchAssignment)
+    return instructor, student, tmp_path / "home" / LESSON
 
-    # What `mlfin` makes of a first, blank attempt must not pass for the second attempt's result.
-    first = shutil.copytree(notebook.parent, course.submitted(getpass.getuser(), unit.name))
-    (first / "timestamp.txt").write_text("2020-01-01 09:00:00.000000 UTC")
-    batch.grade(course, grader, [(unit, course.students(unit.name))])
+
+def succeed(*steps):
+    for step in steps:
+        assert step["success"], step
+    return steps[-1].get("log", "")
+
+
+def test_a_unit_goes_out_and_a_second_attempt_comes_back(course, unit, grader, hub):
+    instructor, student, folder = hub
+    files = {str(path): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    leaks.refuse_leaks(files, leaks.secrets([unit]))
+    student(ExchangeSubmit)
+    succeed(instructor.collect(LESSON))
+    grade(course, grader)
     write_feedback(course)
 
-    notebook.write_bytes(filled(unit, references(unit) | WRONG))
-    nbgrader(home, "submit")
-    nbgrader(course.root, "collect --update", "autograde", "generate_feedback", "release_feedback")
-    nbgrader(home, "fetch_feedback")
+    (folder / f"{LESSON}.ipynb").write_bytes(filled(unit, references(unit) | WRONG))
+    student(ExchangeSubmit)
+    # The page about the first, blank attempt must not pass for the second attempt's result.
+    succeed(instructor.collect(LESSON), instructor.release_feedback(LESSON))
+    student(ExchangeFetchFeedback)
+    [first] = folder.glob("feedback/*/*")
+    assert "0 / 24" in first.read_text(encoding="utf-8")
 
+    succeed(instructor.autograde(LESSON, get_username()), instructor.generate_feedback(LESSON))
+    succeed(instructor.release_feedback(LESSON))
+    student(ExchangeFetchFeedback)
     with gradebook.opened(course) as book:
-        [standing] = unit_scores(book, unit.name)
-    assert (standing.student, standing.total) == (getpass.getuser(), 20)
-    [page] = home.glob(f"{unit.name}/feedback/*/{unit.name}.html")
-    assert page.parent.name.startswith(str(standing.handed_in.replace(microsecond=0)))
-    assert "20 / 24" in page.read_text(encoding="utf-8")
-    assert "That is a position in the grid." in page.read_text(encoding="utf-8")
+        [scores] = unit_scores(book, LESSON)
+    assert (scores.student, scores.total) == (get_username(), 20)
+    [second] = set(folder.glob("feedback/*/*")) - {first}
+    assert second.parent.name.startswith(str(scores.handed_in.replace(microsecond=0)))
+    assert "20 / 24" in second.read_text(encoding="utf-8")
+    assert "That is a position in the grid." in second.read_text(encoding="utf-8")
+
+
+def test_mlfins_page_reaches_a_renamed_notebook_past_work_placed_by_hand(course, unit, grader, hub):
+    instructor, student, folder = hub
+    (folder / f"{LESSON}.ipynb").rename(folder / "hw2.ipynb").write_bytes(
+        filled(unit, references(unit))
+    )
+    student(ExchangeSubmit)
+    succeed(instructor.collect(LESSON))
+    write_whole(course.submitted("0-emailed", LESSON) / "work.ipynb", filled(unit, {}))
+    grade(course, grader)
+    write_feedback(course)
+
+    assert "send its pages by hand: 0-emailed" in succeed(instructor.release_feedback(LESSON))
+    student(ExchangeFetchFeedback)
+    [page] = folder.glob("feedback/*/hw2.html")
+    assert "21 / 24" in page.read_text(encoding="utf-8")
 
 
 def test_helpers_install_alone_from_the_students_zip(released_course, unit, tmp_path):

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,6 @@ from course.model.exercise import Written
 from course.model.result import Result
 from course.model.scores import UnitScores
 from course.model.verdict import Verdict
-from course.report import charts
 from course.report.analysis import analyse
 from course.report.page import write_report
 from course.store import gradebook
@@ -51,7 +51,7 @@ def mark(course, unit, student, cell, **fields):
         book.db.commit()
 
 
-def report(course, wanted="2"):
+def report(course, wanted=("2",)):
     return BeautifulSoup(write_report(course, wanted).read_bytes(), "html.parser")
 
 
@@ -95,21 +95,23 @@ def test_the_figures_agree_with_numpy_and_scipy(course, unit):
     assert words(page, "h2")[0] == "Go over next week"
 
 
-def test_the_plots_of_3000_students_show_their_figures(unit):
+def test_the_figures_of_3000_students(unit):
     passes, points = random_class(unit, 3000)
     answers, everyone = result(unit, written="Words.").answers, []
     for number, one in enumerate(passes):
         scores = {test: ok * unit.points[test] for test, ok in one.items()} | {WRITTEN: None}
         diagnoses = {test: Verdict.of("" if ok else "Wrong.") for test, ok in one.items()}
         everyone.append(UnitScores(f"s{number}", "", None, scores, diagnoses, answers, {}))
-    analysis, totals = analyse(unit, everyone, 0), points.sum(axis=1)
+    analysis, totals = analyse(unit, everyone), points.sum(axis=1)
 
-    bars = charts.scores(analysis).axes[0].patches
-    assert [bar.get_center()[0] for bar in bars] == list(range(22))
-    assert [bar.get_height() for bar in bars] == np.bincount(totals.astype(int)).tolist()
-    left, right = ([bar.get_width() for bar in a.patches] for a in charts.exercises(analysis).axes)
-    assert left == pytest.approx(1 - points.mean(axis=0) / points.max(axis=0))
-    assert right == pytest.approx([np.corrcoef(p, totals - p)[0, 1] for p in points.T])
+    assert analysis.histogram == dict(enumerate(np.bincount(totals.astype(int))))
+    items = [item for item in analysis.items if not item.unmarked]
+    difficulty = 1 - points.mean(axis=0) / points.max(axis=0)
+    assert [item.difficulty for item in items] == pytest.approx(difficulty)
+    correlations = [np.corrcoef(p, totals - p)[0, 1] for p in points.T]
+    assert [item.discrimination for item in items] == pytest.approx(correlations)
+    wide = replace(analysis, totals=[-0.5, 2.5, 3, 100], max_points=100).histogram
+    assert {start: number for start, number in wide.items() if number} == {-1: 2, 3: 1, 99: 1}
 
 
 def test_real_mistakes_are_counted_by_student_and_apart_from_blanks(course, unit, grader):
@@ -134,7 +136,8 @@ def test_real_mistakes_are_counted_by_student_and_apart_from_blanks(course, unit
     assert not page.select(".left-out")
 
     (course.submitted("s0", unit.name) / "work.ipynb").write_bytes(filled(unit, {}))
-    assert "1 submission not graded since" in words(report(course), ".left-out")[0]
+    with pytest.raises(CourseError, match="1 submission not graded since"):
+        report(course)
 
 
 def test_a_written_answer_counts_only_once_all_are_marked(course, unit):
@@ -163,7 +166,7 @@ def test_a_markers_changes_count(course, unit):
     assert words(page, '[id$="u02-binomial"] li') == ["1 student: A slip."]
 
 
-def test_unreadable_and_ungraded_work_is_named_and_never_a_zero(course, unit):
+def test_unreadable_work_is_named_and_never_a_zero(course, unit):
     problem = "<script>alert(1)</script>.ipynb is a PDF"
     record(course, unit, {"<b>": Result(problem=problem)})
     page = report(course)
@@ -171,10 +174,8 @@ def test_unreadable_and_ungraded_work_is_named_and_never_a_zero(course, unit):
     assert not page.select("script, b, .scores, .go-over")
 
     record(course, unit, {"a": result(unit)})
-    course.submitted("later", unit.name).mkdir(parents=True)
     page = report(course)
     assert words(page, ".scores") == ["The one score is 21 out of 24."]
-    assert "1 submission not graded since" in words(page, ".left-out")[0]
 
 
 def test_the_term_is_one_self_contained_page_with_the_latest_unit_first(course, unit, run):
@@ -189,8 +190,11 @@ def test_the_term_is_one_self_contained_page_with_the_latest_unit_first(course, 
     page = BeautifulSoup(path.read_bytes(), "html.parser")
     assert [article["id"] for article in page.select("article")] == ["03_again", unit.name]
     assert words(page, ".term td.number") == ["2", "20.5 / 24", "0", "0", "1", "21 / 21", "1", "0"]
-    assert [tag["src"][:11] for tag in page.select("[src]")] == ["data:image/"] * 3
+    assert not page.select("[src]")
+    assert words(page, ".histogram b")[19:23] == ["", "1", "1", ""]
     assert all(page.find(id=tag["href"].removeprefix("#")) for tag in page.select("[href]"))
+    assert write_report(course, ["3", "2"]) == path.with_name("02+03.html")
+    assert path.with_name("02+03.html").read_bytes() == path.read_bytes()
 
 
 def test_no_report_without_current_grades(course, unit):
@@ -203,3 +207,34 @@ def test_no_report_without_current_grades(course, unit):
     with pytest.raises(CourseError, match="changed since it was graded"):
         write_report(course)
     assert not (course.root / "reports").exists()
+
+
+def test_an_excused_student_is_left_out(course, unit):
+    record(course, unit, {"a": result(unit), "b": result(unit, {"u02-grid-test": "A slip."})})
+    course.deadlines.write_text('[units.02]\nexcused = ["b"]\n')
+    page = report(course)
+    assert words(page, ".scores") == ["The one score is 21 out of 24."]
+    assert words(page, ".left-out p") == ["1 submission from excused students."]
+    assert "A slip." not in page.get_text()
+
+
+def test_mistakes_are_counted_by_their_first_line(course, unit):
+    slips = {who: f"Use `max`.\nLook again at line {line}." for who, line in [("a", 2), ("b", 3)]}
+    record(course, unit, {who: result(unit, {"u02-grid-test": s}) for who, s in slips.items()})
+    assert words(report(course), '[id$="u02-grid"] li') == ["2 students: Use max."]
+
+
+def test_an_exercise_without_points_is_no_part_of_the_figures(unit):
+    def free(exercise):
+        tests = tuple(replace(test, points=0) for test in exercise.tests)
+        return replace(exercise, tests=tests) if exercise.id == "u02-grid" else exercise
+
+    unit, everyone = replace(unit, exercises=tuple(map(free, unit.exercises))), []
+    for said in ("", "A slip.", "Not attempted."):
+        found = result(unit, {"u02-grid-test": said}, "Words.")
+        everyone.append(UnitScores(said, "", None, unit.points, found.verdicts, found.answers, {}))
+    analysis = analyse(unit, everyone)
+    [further] = analysis.optional
+    assert (further.exercise.id, further.blank) == ("u02-grid", 1)
+    assert further.mistakes == [("A slip.", 1)]
+    assert [item.difficulty for item in analysis.items] == [0] * (len(unit.exercises) - 1)

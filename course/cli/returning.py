@@ -7,10 +7,9 @@ def feedback(units: Units = None) -> None:
     """Write each student's feedback page, and pack the pages for the LMS."""
     from course.feedback.pages import write_feedback
 
-    for done in write_feedback(here(), units or ()):
-        say(f"{done.unit}: {len(done.pages)} pages in feedback/<student>/{done.unit}/")
-        for note in done.notes:
-            say(note)
+    for returned in write_feedback(here(), units or ()):
+        for line in returned.lines():
+            say(line)
 
 
 def report(units: Units = None) -> None:

@@ -1,25 +1,28 @@
-"""One page for each student, built from the gradebook alone.
+"""Write each student's feedback page, and pack the pages for the LMS."""
 
-No notebook and no output goes into it, so it cannot show a hidden test, an input or a scheme.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from course.feedback.packs import write_pack
-from course.html import template
+from course.feedback.page import page
 from course.model.errors import CourseError
-from course.model.scores import UnitScores, exercise_scores
+from course.model.exercise import Written
+from course.model.scores import UnitScores
+from course.model.submitted import PICTURE_NAME
 from course.model.unit import Unit
 from course.model.wording import counted
 from course.store import gradebook
-from course.store.deadlines import ON_TIME, Lateness, read_settings
+from course.store.deadlines import read_settings
 from course.store.folder import Course, write_whole
-from course.store.marks import ClassMarks, class_marks, one_lateness
+from course.store.marks import ClassMarks, class_marks
 from course.store.masters import load_unit
 from course.store.roster import Roster
 from course.store.scores import unit_scores
+
+#: By this file, nbgrader's exchange knows which attempt of which student a page is about.
+SECRET = "submission_secret.txt"
 
 
 @dataclass(frozen=True)
@@ -30,16 +33,25 @@ class Returned:
     pages: list[Path]
     notes: list[str]
 
+    def lines(self) -> list[str]:
+        pages = counted(len(self.pages), "page")
+        return [f"{self.unit}: {pages} in feedback/<student>/{self.unit}/", *self.notes]
 
-def write_feedback(course: Course, wanted: Sequence[str] = ()) -> list[Returned]:
-    """Write the pages of every graded unit, or of one, and pack them for the LMS."""
+
+def write_feedback(
+    course: Course, wanted: Sequence[str] = (), chosen: Callable[[str], bool] = lambda _: True
+) -> list[Returned]:
+    """Write the pages of every graded unit, or of those wanted, and pack them for the LMS.
+
+    A student who is not `chosen` keeps the page that they have, if any.
+    """
     settings, returned, waiting = read_settings(course), [], []
     with course.locked(), gradebook.opened(course) as book:
         roster = Roster.load(course)
         for name in course.unit_names(wanted):
             if unit_scores(book, name):
-                unit = load_unit(course.source(name))
-                returned.append(_write(course, class_marks(course, book, unit, roster, settings)))
+                marks = class_marks(course, book, load_unit(course.source(name)), roster, settings)
+                returned.append(_write(course, marks, chosen))
             elif course.students(name):
                 waiting.append(Returned(name, [], ["Not graded yet. Run `mlfin grade`."]))
     if not returned:
@@ -47,39 +59,42 @@ def write_feedback(course: Course, wanted: Sequence[str] = ()) -> list[Returned]
     return returned + waiting
 
 
-def _write(course: Course, marks: ClassMarks) -> Returned:
-    unit, pages = marks.unit, {}
+def _write(course: Course, marks: ClassMarks, chosen: Callable[[str], bool]) -> Returned:
+    unit, pages, written = marks.unit, {}, []
     for mark in marks.marks:
-        if mark.standing:
-            pages[mark.enrolment] = page(unit, mark.standing, mark.lateness, mark.enrolment.name)
-            write_whole(
-                course.feedback(mark.enrolment.folder, unit.name), pages[mark.enrolment].encode()
-            )
+        if not (scores := mark.standing):
+            continue
+        path = course.feedback(mark.enrolment.folder, unit.name)
+        if chosen(scores.student):
+            shown = _with_pictures(course, unit, scores)
+            pages[mark.enrolment] = page(unit, shown, mark.lateness, mark.enrolment.name)
+            write_whole(path, pages[mark.enrolment].encode())
+            _address(path, course.submitted(mark.enrolment.folder, unit.name))
+            written.append(path)
+        elif path.exists():
+            pages[mark.enrolment] = path.read_bytes().decode()
     notes = list(marks.notes)
     if marks.unmarked:
         notes.append(f"Unmarked   {counted(marks.unmarked, 'written answer')}, shown as such.")
-    notes += write_pack(course, unit.name, pages)
-    paths = sorted(course.feedback(enrolment.folder, unit.name) for enrolment in pages)
-    return Returned(unit.name, paths, notes)
+    return Returned(unit.name, sorted(written), notes + write_pack(course, unit.name, pages))
 
 
-def page_for(course: Course, unit: Unit, standing: UnitScores) -> str:
-    """One student's page, for nbgrader's commands, which ask for one at a time."""
-    enrolment, lateness = one_lateness(course, unit.name, standing)
-    return page(unit, standing, lateness, enrolment.name)
+def _with_pictures(course: Course, unit: Unit, scores: UnitScores) -> UnitScores:
+    """The gradebook only names a written answer's pictures. The marker's copy holds them."""
+    written = [item.id for item in unit.exercises if isinstance(item, Written)]
+    illustrated = {key for key in written if PICTURE_NAME.search(scores.answers.get(key, ""))}
+    path = course.autograded(scores.student, unit.name)
+    if not illustrated or not path.exists():
+        return scores
+    cells = json.loads(path.read_bytes())["cells"]
+    whole = {cell["id"]: "".join(cell["source"]) for cell in cells if cell["id"] in illustrated}
+    return replace(scores, answers=scores.answers | whole)
 
 
-def page(unit: Unit, standing: UnitScores, lateness: Lateness = ON_TIME, name: str = "") -> str:
-    """A student's feedback as one self-contained HTML page."""
-    if not standing.problem and standing.scores.keys() != unit.points.keys():
-        raise CourseError(f"{unit.name} has changed since it was graded. Run `mlfin grade` first.")
-    max_points = sum(unit.points.values())
-    return template("feedback/page.html").render(
-        unit=unit,
-        standing=standing,
-        name=name or standing.student,
-        parts=exercise_scores(unit, standing),
-        max_points=max_points,
-        lateness=lateness,
-        penalty=lateness.penalty(standing.total, max_points),
-    )
+def _address(path: Path, submitted: Path) -> None:
+    """Keep beside a page the exchange's files for the attempt that it is about."""
+    for name in (SECRET, "timestamp.txt"):
+        if (submitted / name).is_file():
+            write_whole(path.with_name(name), (submitted / name).read_bytes())
+        else:
+            path.with_name(name).unlink(missing_ok=True)

@@ -1,11 +1,12 @@
 """A student's points on a unit, and on each of its exercises."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from course.model.exercise import Exercise
+from course.model.exercise import Exercise, Test, Written
 from course.model.unit import Unit
-from course.model.verdict import Verdict
+from course.model.verdict import NOT_ATTEMPTED, Verdict
 
 
 @dataclass(frozen=True)
@@ -37,34 +38,88 @@ class UnitScores:
 
 
 @dataclass(frozen=True)
+class Mistake:
+    """A named mistake, once for all the tests of an exercise that it failed."""
+
+    #: The diagnosis's first line, which is the same for everyone who made the mistake.
+    name: str
+    #: Its later lines, which point into this student's own code.
+    pointers: tuple[str, ...]
+    #: What those tests are worth, and whether a marker has given it all back.
+    points: float
+    overruled: bool
+
+
+@dataclass(frozen=True)
 class ExerciseScore:
-    """How one exercise went. `losses` gives the points that each named mistake cost."""
+    """How one exercise went for one student."""
 
     exercise: Exercise
+    #: None while the answer awaits its marker.
     earned: float | None
     max_points: float
-    losses: dict[str, float]
+    attempted: bool
+    mistakes: tuple[Mistake, ...]
+    #: The points by which a marker changed what the tests gave.
+    adjustment: float
+    extra_credit: float
     answer: str
     comment: str
 
+    @property
+    def optional(self) -> bool:
+        return not self.max_points
 
-def exercise_scores(unit: Unit, standing: UnitScores) -> list[ExerciseScore]:
+    @property
+    def losses(self) -> list[str]:
+        """Why the tests gave less than they could, in short."""
+        names = [mistake.name for mistake in self.mistakes if not mistake.overruled]
+        return names + ["The marker changed this score."] * (self.adjustment < 0)
+
+
+def exercise_scores(unit: Unit, scores: UnitScores) -> list[ExerciseScore]:
     """How each exercise went."""
-    return [] if standing.problem else [_exercise_score(item, standing) for item in unit.exercises]
+    return [] if scores.problem else [_exercise_score(item, scores) for item in unit.exercises]
 
 
-def _exercise_score(exercise: Exercise, standing: UnitScores) -> ExerciseScore:
-    scores = [standing.scores[cell] for cell in exercise.points]
-    losses: dict[str, float] = {}
-    for test in exercise.tests:
-        if (lost := test.points - (standing.scores[test.id] or 0)) > 0:
-            sentence = standing.verdicts[test.id].diagnosis or "The marker changed this score."
-            losses[sentence] = losses.get(sentence, 0) + lost
+def _exercise_score(exercise: Exercise, scores: UnitScores) -> ExerciseScore:
+    given = [scores.scores[cell] for cell in exercise.points]
+    earned = round(sum(points or 0 for points in given), 6)
+    extra_credit = sum(scores.extra_credit.get(cell, 0) for cell in exercise.points)
+    answer = scores.answers[exercise.id]
+    if isinstance(exercise, Written):
+        attempted, adjustment = bool(answer), 0.0
+    else:
+        attempted = any(scores.verdicts[test.id] != NOT_ATTEMPTED for test in exercise.tests)
+        passed = sum(test.points for test in exercise.tests if scores.verdicts[test.id].passed)
+        adjustment = round(earned - extra_credit - passed, 6)
     return ExerciseScore(
         exercise,
-        earned=None if None in scores else sum(score or 0 for score in scores),
-        max_points=sum(exercise.points.values()),
-        losses=losses,
-        answer=standing.answers[exercise.id],
-        comment=standing.comments.get(exercise.id, ""),
+        earned=None if None in given else earned,
+        max_points=round(sum(exercise.points.values()), 6),
+        attempted=attempted,
+        mistakes=_mistakes(exercise, scores),
+        adjustment=adjustment,
+        extra_credit=extra_credit,
+        answer=answer,
+        comment=scores.comments.get(exercise.id, ""),
+    )
+
+
+def _mistakes(exercise: Exercise, scores: UnitScores) -> tuple[Mistake, ...]:
+    failed: dict[str, list[Test]] = defaultdict(list)
+    pointers: dict[str, list[str]] = defaultdict(list)
+    for test in exercise.tests:
+        if not (verdict := scores.verdicts[test.id]).passed:
+            name, *later = verdict.diagnosis.split("\n")
+            failed[name].append(test)
+            pointers[name] += filter(str.strip, later)
+    return tuple(
+        Mistake(
+            name,
+            tuple(dict.fromkeys(pointers[name])),
+            points=sum(test.points for test in tests),
+            overruled=all(0 < test.points <= (scores.scores[test.id] or 0) for test in tests),
+        )
+        for name, tests in failed.items()
     )

@@ -5,30 +5,42 @@ from pathlib import Path
 
 from course.html import template
 from course.model.errors import CourseError
-from course.report import charts
-from course.report.analysis import FEWEST_TO_CORRELATE, analyse
+from course.report.analysis import FEWEST_TO_CORRELATE, Analysis, analyse
 from course.store import gradebook
+from course.store.deadlines import read_settings
 from course.store.folder import Course, write_whole
+from course.store.marks import ClassMarks, class_marks
 from course.store.masters import load_unit
+from course.store.roster import Roster
 from course.store.scores import unit_scores
-from course.store.submissions import ungraded
 
 
 def write_report(course: Course, wanted: Sequence[str] = ()) -> Path:
-    """Report on one unit, or on every graded unit with the latest first."""
-    names = course.unit_names(wanted)
+    """Report on the wanted units, or on every graded unit, with the latest first."""
+    names, settings, analyses = course.unit_names(wanted), read_settings(course), []
     with course.locked(), gradebook.opened(course) as book:
-        analyses = []
+        roster = Roster.load(course)
         for name in reversed(names):
-            if graded := unit_scores(book, name):
+            if unit_scores(book, name):
                 unit = load_unit(course.source(name))
-                analyses.append(analyse(unit, graded, len(ungraded(course, book, unit))))
+                analyses.append(_analyse(class_marks(course, book, unit, roster, settings)))
+            elif wanted:
+                raise CourseError(
+                    f"Nothing in {name} has been graded yet. Run `mlfin grade` first."
+                )
         if not analyses:
-            what = f"Nothing in {names[0]}" if wanted else "Nothing"
-            raise CourseError(f"{what} has been graded yet. Run `mlfin grade` first.")
-        page = template("report/page.html").render(
-            analyses=analyses, charts=charts, fewest=FEWEST_TO_CORRELATE
-        )
-        path = course.root / "reports" / f"{names[0] if wanted else 'term'}.html"
+            raise CourseError("Nothing has been graded yet. Run `mlfin grade` first.")
+        page = template("report/page.html").render(analyses=analyses, fewest=FEWEST_TO_CORRELATE)
+        # Several units go by their numbers, since all their names would be too long for one file.
+        stems = names if len(names) == 1 else [name.partition("_")[0] for name in names]
+        path = course.root / "reports" / f"{'+'.join(stems) if wanted else 'term'}.html"
         write_whole(path, page.encode())
     return path
+
+
+def _analyse(marks: ClassMarks) -> Analysis:
+    """A group's work counts once, unless all its members are excused."""
+    work = [(mark.standing, mark.lateness.excused) for mark in marks.marks if mark.standing]
+    counted = {scores.student: scores for scores, excused in work if not excused}
+    left_out = {scores.student for scores, _ in work} - counted.keys()
+    return analyse(marks.unit, list(counted.values()), len(left_out))

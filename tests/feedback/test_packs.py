@@ -5,9 +5,6 @@ from datetime import datetime
 import nbformat
 
 from benchmarks.downloads import Submission, synthetic_class, write_zip
-from course.feedback.pages import page_for
-from course.store import gradebook
-from course.store.scores import unit_scores
 from tests.term import LESSON, graded_course, mlfin, work
 
 CLASS = synthetic_class(3)
@@ -47,8 +44,6 @@ def test_canvas_gets_each_page_in_the_form_of_the_students_file(
 def test_the_page_follows_the_settings_for_nbgrader_too(released_course, tmp_path, unit, grader):
     handed = [Submission(CLASS[0], work(unit), NEXT_DAY)]
     course = graded_course(released_course, tmp_path, unit, grader, "brightspace", CLASS, handed)
-    with gradebook.opened(course) as book:
-        (standing,) = unit_scores(book, LESSON)
     for settings, expected in [
         (DUE, "15 / 24 points"),
         (f'{DUE}extensions = {{ syn_0001 = "2026-10-07" }}', "21 / 24 points"),
@@ -56,7 +51,7 @@ def test_the_page_follows_the_settings_for_nbgrader_too(released_course, tmp_pat
     ]:
         course.deadlines.write_text(settings)
         mlfin(course, "feedback", 2)
-        page = page_for(course, unit, standing)
+        page = course.feedback("40001", LESSON).read_text(encoding="utf-8")
         assert expected in page and ("late penalty" in page) == (settings == DUE)
         name = "40001-88001 - Synthetic Student0001 - Oct 7, 2026 930 AM/feedback.html"
         assert packed(course.feedback_pack(LESSON)) == {name: page.encode()}

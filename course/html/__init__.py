@@ -2,7 +2,9 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from course.model.exercise import Written
+from course.html.markdown import markdown, markdown_line
+from course.model.exercise import Quiz, Written
+from course.model.wording import counted
 
 _templates = Environment(
     loader=PackageLoader("course", "."),
@@ -12,7 +14,13 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters["points"] = lambda value: f"{round(value, 2):g}"
+_templates.filters |= {
+    "counted": counted,
+    "markdown": markdown,
+    "markdown_line": markdown_line,
+    "points": lambda value: f"{round(value, 2):g}".replace("-", "−"),
+}
 _templates.tests["written"] = lambda exercise: isinstance(exercise, Written)
+_templates.tests["quiz"] = lambda exercise: isinstance(exercise, Quiz)
 
 template = _templates.get_template
