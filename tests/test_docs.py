@@ -16,6 +16,7 @@ from course.store import gradebook
 from course.store.folder import Course, write_whole
 from course.store.masters import load_unit
 from course.store.scores import unit_scores
+from tests.release.editing import graded_cell
 
 ROOT = Path(__file__).parents[1]
 
@@ -56,13 +57,6 @@ def test_an_instructors_first_week(unit, tmp_path, monkeypatch):
     assert list(Path("reports").iterdir())
 
 
-def graded_cell(source, cell_id, **flags):
-    """A cell as JupyterLab's Create Assignment panel leaves it, with an id of Jupyter's."""
-    flags = {"grade": False, "solution": False, "locked": False, "task": False} | flags
-    metadata = {"nbgrader": {"grade_id": cell_id, "schema_version": 3, **flags}}
-    return new_cell("code", source, f"jupyter-{cell_id}") | {"metadata": metadata}
-
-
 def test_an_author_adds_an_exercise_and_then_a_unit(course, unit, monkeypatch):
     monkeypatch.chdir(course.root)
     [task] = blocks("docs/authors.md", "markdown")
@@ -77,7 +71,8 @@ def test_an_author_adds_an_exercise_and_then_a_unit(course, unit, monkeypatch):
 
     master = json.loads(course.source(unit.name).read_bytes())
     master["cells"][-1:-1] = exercise("u02")
-    course.source(unit.name).write_text(json.dumps(master))
+    opening = json.dumps(master).replace("24 points:** 17", "26 points:** 19")
+    course.source(unit.name).write_text(opening)
     with course.answers(unit.name).open("a") as file:
         file.write(f"\n\n{answers}\n")
     [commands] = blocks("docs/authors.md", "sh")

@@ -27,4 +27,28 @@ def release(units: Units = None) -> None:
     say(f"Give students {course.students_zip}")
 
 
-COMMANDS = (init, release)
+def upgrade(units: Units = None) -> None:
+    """Bring in the installed release's lessons, keeping all that you edited or released."""
+    from course.store.upgrade import Action
+    from course.store.upgrade import upgrade as bring_in
+
+    course = here()
+    taught = course.settings.units
+    changes = bring_in(course, units or ())
+    for change in changes:
+        if change.action is Action.KEPT:
+            say(f"Left {change.name} alone: {change.reason}.")
+        elif change.action is not Action.CURRENT:
+            say(f"{change.action.name.capitalize()} {change.name}")
+            if change.name == "environment.yml":
+                say("  It now asks for the NumPy and pandas versions that work is graded with.")
+    done = [change for change in changes if change.action in (Action.ADDED, Action.REPLACED)]
+    if taught and any(change.action is Action.ADDED for change in done):
+        say("To teach a new unit, add it to `units` in course.toml.")
+    if done:
+        say("Students get these changes with your next `mlfin release`.")
+    else:
+        say("Nothing was changed.")
+
+
+COMMANDS = (init, upgrade, release)

@@ -15,14 +15,14 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import yaml
-
 import helpers
 from course.model.unit import Unit
+from course.release.environment import students_environment
 from course.release.files import unit_files
 from course.store.folder import Course, read_files
 
 Files = Mapping[str, bytes]
+GUIDE = Path(__file__).with_name("START_HERE.md")
 
 # With this in it, pip can install the ZIP itself: that is how Colab and JupyterHub get `helpers`.
 _PYPROJECT = """\
@@ -74,20 +74,18 @@ def build(course: Course, units: Mapping[str, Files], occasion: Sequence[str] = 
     `occasion` names the units that are being released now. Repeating a release gives the same
     bytes, and any other release gives a ZIP that unpacks into a folder of its own.
     """
-    environment = (course.root / "environment.yml").read_bytes()
-    packages = [p for p in yaml.safe_load(environment)["dependencies"] if isinstance(p, str)]
-    packages = [package for package in packages if not package.startswith("python>")]
-    libraries = [package for package in packages if not package.startswith("jupyterlab")]
+    environment = students_environment(course)
+    libraries = [item for item in environment.requirements if not item.startswith("jupyterlab")]
     files = {
-        "START_HERE.md": Path(__file__).with_name("START_HERE.md").read_bytes(),
-        "environment.yml": environment,
-        "requirements.txt": "".join(f"{package}\n" for package in packages).encode(),
+        "environment.yml": environment.conda_file,
+        "requirements.txt": "".join(f"{item}\n" for item in environment.requirements).encode(),
         "LICENSE": (course.root / "LICENSE").read_bytes(),
         **read_files(Path(helpers.__file__).parents[1], "helpers"),
     }
-    installed = ""
-    for unit, own in sorted(units.items()):
+    installed = contents = ""
+    for unit, own in units.items():
         folder = f"{unit}/" if any(name.startswith("data/") for name in own) else ""
+        contents += f"- `{folder}{unit}.ipynb`\n"
         if folder:
             files[f"{folder}helpers.py"] = _HELPERS_ABOVE
         for name, content in sorted(own.items()):
@@ -95,6 +93,8 @@ def build(course: Course, units: Mapping[str, Files], occasion: Sequence[str] = 
             if name != f"{unit}.ipynb":
                 target = f"helpers/released/{unit}/{name}"
                 installed += f"{_toml(folder + name)} = {_toml(target)}\n"
+    guide = f"{GUIDE.read_text(encoding='utf-8')}\n## In this ZIP\n\n"
+    files["START_HERE.md"] = f"{guide}{course.settings.title}, in order:\n\n{contents}".encode()
     number, digest = _edition(course, files, occasion)
     files["pyproject.toml"] = _PYPROJECT.format(
         number=number, digest=digest, dependencies=_toml(libraries), installed=installed

@@ -1,20 +1,29 @@
-"""Search what students will get for solutions, hidden tests and marking schemes."""
+"""Search what students will get for solutions, hidden tests, marking schemes and held-out files."""
 
+import gzip
 import io
 import json
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from course.model.errors import CourseError
 from course.model.exercise import Written
 from course.model.unit import Unit
+from course.store.folder import Course, read_files
 
 #: Shorter passages, such as `return total`, are too common to prove a leak.
 SHORTEST = 24
+#: A held-out file with fewer different lines, such as one of labels, shares them with any other.
+_FEWEST_ROWS = 50
 _SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.S)
 _MARKERS = ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS", "BEGIN MARK SCHEME")
+#: This call only names the exercise. Its cases are in the answers file.
+_UNSEEN = re.compile(r"^check\.unseen\([\w, ]*\)$", re.M)
+_PICTURE = re.compile(r"""(?:!\[[^\]]*\]\(|<img[^>]*src=["'])(?:\./)?(data/[^)"']+)""")
 
 
 @dataclass(frozen=True)
@@ -31,25 +40,46 @@ def secrets(units: Iterable[Unit]) -> list[Secret]:
     for unit in units:
         for exercise in unit.exercises:
             where = f"{unit.name}, {exercise.title}"
+            written = isinstance(exercise, Written)
             for solution in _SOLUTION.findall(exercise.reference) or [exercise.reference]:
-                parts = solution.splitlines() if isinstance(exercise, Written) else [solution]
-                found += _passages(f"the answer to {where}", parts)
+                # A function that is given to be repaired may hold all of the mended one.
+                if written or _squeeze(solution) not in _squeeze(exercise.stub):
+                    parts = solution.splitlines() if written else [solution]
+                    found += _passages(f"the answer to {where}", parts)
             for test in exercise.tests:
                 sentences = re.findall(r'(?:expecting\(\s*|\b[a-d]=)"(.+?)"', test.hidden)
                 shown = "".join(other.visible for other in exercise.tests)
-                parts = [test.hidden, *(text for text in sentences if text not in shown)]
+                parts = [_UNSEEN.sub("", test.hidden), *(s for s in sentences if s not in shown)]
                 found += _passages(f"a hidden test of {where}", parts)
     return found
 
 
-def refuse_leaks(files: Mapping[str, bytes], hidden: list[Secret]) -> None:
-    """Raise if any file holds a secret. Notebooks are decoded, and ZIP files opened."""
-    leaks = {
-        f"{name} holds {secret.what}.": None
-        for name, text in _texts(files)
-        for secret in hidden
-        if secret.text in text
-    }
+def private_files(course: Course, units: Iterable[Unit]) -> dict[str, bytes]:
+    """The held-out files, ours and the folder's, and pictures that only a model answer shows."""
+    files = {}
+    for root in (Path(__file__).parents[2], course.root):
+        files |= read_files(root, "course/heldout")
+    files.pop("course/heldout/__init__.py")
+    for unit in units:
+        public = "".join(cell["source"] for cell in unit.released["cells"])
+        for exercise in unit.exercises:
+            for name in _PICTURE.findall(exercise.reference):
+                if name not in public and (unit.folder / name).is_file():
+                    files[f"a model answer's picture, {name}"] = (unit.folder / name).read_bytes()
+    return files
+
+
+def refuse_leaks(
+    files: Mapping[str, bytes], hidden: list[Secret], private: Mapping[str, bytes] | None = None
+) -> None:
+    """Raise if any file holds a secret or a private file. Notebooks and archives are opened."""
+    tables = {what: _lines(content) for what, content in (private or {}).items()}
+    leaks: dict[str, None] = {}
+    for name, content in _opened(files):
+        text, lines = _text(name, content), _lines(content)
+        found = [secret.what for secret in hidden if secret.text in text]
+        found += [what for what, table in tables.items() if _holds(lines, table)]
+        leaks |= dict.fromkeys(f"{name} holds {what}." for what in found)
     if leaks:
         raise CourseError("\n  ".join(["Nothing was published, since it would leak:", *leaks]))
 
@@ -58,15 +88,33 @@ def _passages(what: str, parts: Iterable[str]) -> list[Secret]:
     return [Secret(what, text) for part in parts if len(text := _squeeze(part)) >= SHORTEST]
 
 
-def _texts(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
+def _opened(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
     for name, content in files.items():
-        if name.endswith(".zip"):
+        yield name, content
+        if name.lower().endswith(".zip") and zipfile.is_zipfile(io.BytesIO(content)):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                yield from _texts({f"{name}/{n}": archive.read(n) for n in archive.namelist()})
-        elif name.endswith(".ipynb"):
-            yield name, _squeeze("".join(_strings(json.loads(content))))
-        elif not name.endswith((".gz", ".xlsx", ".png")):
-            yield name, _squeeze(content.decode(errors="replace"))
+                yield from _opened({f"{name}/{n}": archive.read(n) for n in archive.namelist()})
+
+
+def _text(name: str, content: bytes) -> str:
+    if name.endswith((".gz", ".xlsx", ".png", ".zip")):
+        return ""
+    if name.endswith(".ipynb"):
+        with suppress(ValueError):
+            return _squeeze("".join(_strings(json.loads(content))))
+    return _squeeze(content.decode(errors="replace"))
+
+
+def _lines(content: bytes) -> list[bytes]:
+    with suppress(OSError, EOFError):
+        content = gzip.decompress(content)
+    return content.strip().splitlines()
+
+
+def _holds(lines: list[bytes], table: list[bytes]) -> bool:
+    """Whether a file is a copy of the table, or has all of its rows among others."""
+    rows = set(table[1:])
+    return bool(table) and (lines == table or len(rows) >= _FEWEST_ROWS and rows.issubset(lines))
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -1,35 +1,78 @@
 """Write `release/` and the students' ZIP, or change nothing."""
 
+import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
+from nbformat import ValidationError, from_dict
+from nbgrader.nbgraderformat import MetadataValidator
+from packaging.requirements import Requirement
+
+from course.model.errors import CourseError
 from course.model.unit import Unit
-from course.release import bundle, leaks
+from course.release import bundle, leaks, totals
 from course.release.files import released_files, unit_files
-from course.store import gradebook
+from course.store import gradebook, origins
 from course.store.folder import Course, write_whole
-from course.store.masters import load_units
+from course.store.masters import load_unit, load_units
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A release that has passed every check, and is not yet written."""
+
+    units: list[Unit]
+    files: dict[str, dict[str, bytes]]
+    students_zip: bytes
 
 
 def release(course: Course, wanted: Sequence[str] = ()) -> list[Unit]:
     """Release every unit, or those named. The ZIP holds all that `release/` then holds."""
-    units = load_units(course, wanted)
-    fresh = {unit.name: unit_files(unit) for unit in units}
     with course.locked():
-        earlier = {
-            name: released_files(course.release(name))
-            for name in course.unit_names()
-            if name not in fresh and course.release(name).exists()
-        }
-        packed = bundle.build(course, earlier | fresh, list(fresh))
-        shipped = units + [unit for name in earlier for unit in load_units(course, [name])]
-        leaks.refuse_leaks({course.students_zip.name: packed}, leaks.secrets(shipped))
+        ready = draft(course, wanted)
         with gradebook.opened(course) as book:
-            for unit in units:
+            for unit in ready.units:
                 gradebook.register(book, unit)
-                _write(course.release(unit.name), fresh[unit.name])
-        write_whole(course.students_zip, packed)
-    return units
+                _write(course.release(unit.name), ready.files[unit.name])
+        write_whole(course.students_zip, ready.students_zip)
+    _name_missing_packages(course)
+    return ready.units
+
+
+def draft(course: Course, wanted: Sequence[str] = ()) -> Draft:
+    """Raise what `release` would raise, and write nothing."""
+    if origins.load(course).upgrading:
+        raise CourseError("An upgrade was interrupted. Run `mlfin upgrade` again to finish it.")
+    units = load_units(course, wanted)
+    for unit in units:
+        _refuse_bad_metadata(unit)
+        totals.refuse_wrong_totals(unit)
+    fresh = {unit.name: unit_files(unit) for unit in units}
+    files = {
+        name: fresh.get(name) or released_files(course.release(name))
+        for name in course.unit_names()
+        if name in fresh or course.release(name).exists()
+    }
+    packed = bundle.build(course, files, list(fresh))
+    shipped = units + [load_unit(course.source(name)) for name in files if name not in fresh]
+    leaks.refuse_leaks(
+        {course.students_zip.name: packed},
+        leaks.secrets(shipped),
+        leaks.private_files(course, shipped),
+    )
+    return Draft(units, fresh, packed)
+
+
+def _refuse_bad_metadata(unit: Unit) -> None:
+    try:
+        MetadataValidator().validate_nb(from_dict(unit.released))
+    except ValidationError as error:
+        cause = str(error).splitlines()[0]
+        raise CourseError(f"nbgrader refuses the metadata of source/{unit.name}: {cause}") from None
 
 
 def _write(notebook: Path, files: Mapping[str, bytes]) -> None:
@@ -37,3 +80,9 @@ def _write(notebook: Path, files: Mapping[str, bytes]) -> None:
         write_whole(notebook.parent / name, content)
     for name in released_files(notebook).keys() - files.keys():
         (notebook.parent / name).unlink()
+
+
+def _name_missing_packages(course: Course) -> None:
+    for package in course.settings.packages:
+        if not any(metadata.distributions(name=Requirement(package).name)):
+            log.warning("Students will have %s. Install it here too, before you grade.", package)

@@ -9,9 +9,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from course.model.errors import CourseError
+from course.store.settings import Settings, read_settings, wrong
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+
+
+class UnknownUnit(CourseError):
+    """A name or number that fits no unit, or more than one."""
 
 
 @dataclass(frozen=True)
@@ -30,18 +35,28 @@ class Course:
             f"{place} is not inside a course. Change to one, or make one with `mlfin init DIR`."
         )
 
+    @property
+    def settings(self) -> Settings:
+        return read_settings(self.root)
+
+    def all_units(self) -> list[str]:
+        """Every unit in `source/`, whether or not the settings leave it out."""
+        folders = filter(Path.is_dir, self.root.glob("source/*"))
+        return sorted(path.name for path in folders if not is_litter(path.name))
+
     def unit_names(self, wanted: Sequence[str] = ()) -> list[str]:
-        """Every unit, or those that `wanted` names in full or by number, in the course's order."""
-        names = sorted(path.name for path in self.root.glob("source/[!.]*") if path.is_dir())
-        chosen = set()
-        for one in wanted:
-            found = [n for n in names if n == Path(one).stem or n.startswith(f"{one:0>2}_")]
-            if len(found) != 1:
-                raise CourseError(
-                    f"{one!r} does not name one unit. Choose from {', '.join(names)}."
-                )
-            chosen.update(found)
-        return [name for name in names if name in chosen or not wanted]
+        """The units that are taught, or those that `wanted` names, in the course's order."""
+        present = self.all_units()
+        try:
+            taught = [find_unit(one, present) for one in self.settings.units] or present
+        except UnknownUnit as error:
+            raise wrong("units", f"is wrong. {error}") from None
+        if twice := [name for name in taught if taught.count(name) > 1]:
+            raise wrong("units", f"names {twice[0]} twice.")
+        chosen = [find_unit(one, present) for one in wanted]
+        if left_out := [name for name in chosen if name not in taught]:
+            raise wrong("units", f"leaves out {left_out[0]}. Add it there first.")
+        return [name for name in taught if name in chosen or not wanted]
 
     def source(self, unit: str) -> Path:
         return self.root / "source" / unit / f"{unit}.ipynb"
@@ -109,6 +124,15 @@ class Course:
             yield
         finally:
             lock.release()
+
+
+def find_unit(wanted: str, names: Sequence[str]) -> str:
+    """The one of `names` that `wanted` gives in full or by its number."""
+    given = (Path(wanted).name, Path(wanted).stem)
+    found = [name for name in names if name in given or name.startswith(f"{wanted:0>2}_")]
+    if len(found) != 1:
+        raise UnknownUnit(f"{wanted!r} does not name one unit. Choose from {', '.join(names)}.")
+    return found[0]
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
+from typing import Any
 
 from course.model.notebook import Cell, Notebook, Role, role
 
@@ -52,6 +54,8 @@ def _cell_faults(cell: Cell) -> Iterator[str]:
     kind = role(cell)
     if not re.fullmatch(r"[\w-]{1,64}", cell["id"], re.A):
         yield "an id is 1 to 64 letters, digits, hyphens and underscores."
+    if "nbgrader" in cell["metadata"]:
+        yield from _metadata_faults(cell["metadata"]["nbgrader"])
     if kind == Role.TEXT and {"grade", "task"} & {
         flag for flag, on in cell["metadata"].get("nbgrader", {}).items() if on
     }:
@@ -70,7 +74,7 @@ def _cell_faults(cell: Cell) -> Iterator[str]:
     found = [line if kind == Role.TEST else line.strip() for line in markers]
     if wrong := [line for line in found if line not in pair]:
         yield f"{wrong[0]!r} is not a marker here. Write exactly {pair[0]!r} and {pair[1]!r}."
-    elif found != pair * (len(found) // 2) or (not found and kind != "written"):
+    elif found != pair * (len(found) // 2) or (not found and kind != Role.WRITTEN):
         yield f"it needs {pair[0]!r} and then {pair[1]!r}, each on a line of its own."
     if (
         kind == Role.WRITTEN
@@ -78,3 +82,14 @@ def _cell_faults(cell: Cell) -> Iterator[str]:
         and "marking scheme" in cell["source"].rpartition(pair[1])[2].lower()
     ):
         yield "the marking scheme lies outside the solution markers."
+
+
+def _metadata_faults(flags: dict[str, Any]) -> Iterator[str]:
+    switches = [flags.get(name) for name in ("grade", "solution", "locked")]
+    if flags.get("schema_version") != 3 or not all(isinstance(on, bool) for on in switches):
+        yield "its nbgrader metadata is incomplete or of another version. Set its type again."
+    if any(switches) and not flags.get("grade_id"):
+        yield "it needs an id. Give it one in the Create Assignment panel."
+    points = flags.get("points")
+    if flags.get("grade") and not (type(points) in (int, float) and 0 <= points < inf):
+        yield f"its points must be a number, 0 or more, and not {points!r}."

@@ -1,34 +1,28 @@
-"""Read a master notebook, and derive the student's version with nbgrader's own steps."""
+"""Read a master notebook, and derive the student's version from it.
+
+Every command loads units, and importing nbgrader or nbformat takes seconds. So the few steps of
+`nbgrader generate_assignment` that we use are written out here, and a test holds them to it.
+"""
 
 import copy
+import hashlib
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
-
-import nbformat
-from nbgrader import preprocessors
-from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError
+from urllib.parse import unquote
 
 from course.model.errors import CourseError
-from course.model.notebook import Notebook, Role, role
+from course.model.notebook import Cell, Notebook, Role, role
 from course.model.unit import Unit, find_exercises
 from course.store import lint
-from course.store.folder import Course, log
+from course.store.folder import Course
 
+_SOLUTION = re.compile(r"^([^\S\n]*)### BEGIN SOLUTION.*?### END SOLUTION[^\n]*", re.M | re.S)
+_HIDDEN = re.compile(r"\n### BEGIN HIDDEN TESTS.*?### END HIDDEN TESTS[^\n]*", re.S)
+_CODE_STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()"
 _TOP_LEVEL_STUB = "\n# YOUR CODE HERE\nraise NotImplementedError()"
-_UNREADABLE = (
-    OSError,
-    ValueError,
-    AttributeError,
-    nbformat.ValidationError,
-    SchemaTooNewError,
-    SchemaTooOldError,
-)
-_STEPS = (
-    preprocessors.LockCells,
-    preprocessors.ClearSolutions,
-    preprocessors.ClearHiddenTests,
-)
+_TEXT_STUB = "YOUR ANSWER HERE"
 
 
 def load_units(course: Course, wanted: Sequence[str] = ()) -> list[Unit]:
@@ -38,55 +32,109 @@ def load_units(course: Course, wanted: Sequence[str] = ()) -> list[Unit]:
 
 def load_unit(path: Path) -> Unit:
     """Read one master notebook, refusing it if it has a fault."""
-    try:
-        master = nbformat.v4.to_notebook_json(json.loads(path.read_bytes()))
-        _tidy(master)
-        if problems := [*lint.stray_files(path), *lint.faults(master)]:
-            raise CourseError("\n  ".join([f"source/{path.stem} needs mending:", *problems]))
-        preprocessors.CheckCellMetadata().preprocess(master, {})
-    except _UNREADABLE as error:
-        cause = str(error).splitlines()[0]
-        raise CourseError(f"source/{path.stem}/{path.name} cannot be read: {cause}") from error
-
+    where = f"source/{path.stem}/{path.name}"
+    if not path.is_file():
+        raise CourseError(f"{where} is missing. A unit's notebook has the name of its folder.")
+    master = parse_master(where, path.read_bytes())
+    if problems := [*lint.stray_files(path), *lint.faults(master)]:
+        raise CourseError("\n  ".join([f"source/{path.stem} needs mending:", *problems]))
+    if path.with_name("data").is_dir():
+        _prepare_data(master, path.stem)
     released = copy.deepcopy(master)
-    for step in _STEPS:
-        step().preprocess(released, {})
-    for cell in released.cells:
-        if role(cell) == Role.SOLUTION:
-            # A `raise` outside any function, as in a quiz, would stop the student's Run All.
-            cell.source = cell.source.replace(_TOP_LEVEL_STUB, "")
-    for notebook in (master, released):
-        preprocessors.ComputeChecksums(log=log).preprocess(notebook, {})
-    # Plain dicts travel to the grading workers without nbformat, which is slow to import.
-    plain, public = json.loads(json.dumps([master, released]))
+    for cell in released["cells"]:
+        _withhold_answers(cell)
+    for cell in (*master["cells"], *released["cells"]):
+        _add_checksum(cell)
     answers = Course(path.parents[2]).answers(path.stem)
     answers_file = answers.read_text(encoding="utf-8-sig") if answers.exists() else ""
-    return Unit(path.stem, plain, public, find_exercises(plain, public), path.parent, answers_file)
+    exercises = find_exercises(master, released)
+    return Unit(path.stem, master, released, exercises, path.parent, answers_file)
+
+
+def parse_master(name: str, content: bytes) -> Notebook:
+    """A master without what opening, running and saving it leaves behind."""
+    try:
+        saved = json.loads(content)
+        cells = [_tidy(cell, number) for number, cell in enumerate(saved["cells"])]
+        ours = {key: value for key, value in saved["metadata"].items() if key == "mlfin"}
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise CourseError(f"{name} cannot be read: {cause}") from error
+    kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}, **ours}
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
 def notebook_file(notebook: Notebook) -> bytes:
     """A notebook laid out as Jupyter saves it."""
+    import nbformat
+
     return f"{nbformat.v4.writes(nbformat.from_dict(notebook))}\n".encode()
 
 
-def _tidy(master: nbformat.NotebookNode) -> None:
-    """Drop what running the master left in it, and give each graded cell its grade id."""
-    master.nbformat_minor = 5
-    master.metadata = {
-        "kernelspec": {
-            "display_name": "Python 3 (ipykernel)",
-            "language": "python",
-            "name": "python3",
-        },
-        "language_info": {"name": "python"},
-        **({"mlfin": master.metadata.mlfin} if "mlfin" in master.metadata else {}),
+def _tidy(saved: Cell, number: int) -> Cell:
+    """Keep only what an author wrote, and give a graded cell its grade id."""
+    metadata = {
+        key: value for key, value in saved["metadata"].items() if key in ("nbgrader", "tags", "alt")
     }
-    for number, cell in enumerate(master.cells):
-        cell.metadata = {
-            key: cell.metadata[key] for key in ("nbgrader", "tags") if key in cell.metadata
-        }
-        cell.id = cell.metadata.get("nbgrader", {}).get("grade_id") or cell.get(
-            "id", f"cell-{number}"
-        )
-        if cell.cell_type == "code":
-            cell.update(outputs=[], execution_count=None)
+    cell_id = metadata.get("nbgrader", {}).get("grade_id") or saved.get("id", f"cell-{number}")
+    cell = {
+        "cell_type": saved["cell_type"],
+        "id": str(cell_id),
+        "metadata": metadata,
+        "source": "".join(saved["source"]),
+    }
+    if saved["cell_type"] == "code":
+        return cell | {"execution_count": None, "outputs": []}
+    return cell | ({"attachments": dict(saved["attachments"])} if "attachments" in saved else {})
+
+
+def _prepare_data(master: Notebook, unit: str) -> None:
+    """A unit's own data must appear on Colab, whether or not its author has thought of that."""
+    setup = [cell for cell in master["cells"] if role(cell) is Role.SETUP]
+    if not any("check.lesson(" in cell["source"] for cell in setup):
+        line = f"import helpers.units; helpers.units.prepare({unit!r})  # Finds data/ on Colab."
+        setup[0]["source"] = f"{line}\n{setup[0]['source']}"
+
+
+def _withhold_answers(cell: Cell) -> None:
+    """Make a master's cell the student's."""
+    kind, source, metadata = role(cell), cell["source"], cell["metadata"]
+    if kind is Role.SOLUTION:
+        # A `raise` outside any function, as in a quiz, would stop the student's Run All.
+        cell["source"] = _SOLUTION.sub(_CODE_STUB, source).replace(_TOP_LEVEL_STUB, "")
+    elif kind is Role.WRITTEN:
+        stub, regions = _SOLUTION.subn(rf"\1{_TEXT_STUB}", source)
+        cell["source"] = stub if regions else _TEXT_STUB
+    elif kind is Role.TEST:
+        cell["source"] = _HIDDEN.sub("", f"\n{source}")[1:]
+
+    if kind in (Role.SOLUTION, Role.WRITTEN):
+        metadata.pop("alt", None)
+        metadata["deletable"] = False
+    elif _is_locked(cell):
+        metadata.update(deletable=False, editable=False)
+    # Jupyter keeps a pasted picture with the cell, apart from the text that shows it.
+    text = unquote(cell["source"])
+    pictures = cell.pop("attachments", {}).items()
+    if shown := {name: data for name, data in pictures if _is_shown(name, text)}:
+        cell["attachments"] = shown
+
+
+def _is_shown(attachment: str, text: str) -> bool:
+    return bool(re.search(rf"attachment:{re.escape(unquote(attachment))}(?![\w.-])", text))
+
+
+def _is_locked(cell: Cell) -> bool:
+    flags = cell["metadata"].get("nbgrader", {})
+    return not flags.get("solution") and bool(flags.get("grade") or flags.get("locked"))
+
+
+def _add_checksum(cell: Cell) -> None:
+    """nbgrader's checksum, by which it sees that a student has changed a cell."""
+    flags = cell["metadata"].get("nbgrader", {})
+    if flags.get("solution") or _is_locked(cell):
+        parts = [cell["source"], cell["cell_type"], flags["grade"], flags["solution"]]
+        parts += [_is_locked(cell), cell["id"], float(flags["points"]) if flags["grade"] else ""]
+        digest = hashlib.md5("".join(map(str, parts)).encode(), usedforsecurity=False)
+        flags.update(checksum=digest.hexdigest(), cell_type=cell["cell_type"])

@@ -13,7 +13,7 @@ RIGHT = HEAD + "math.comb(n, s) * theta**s * (1 - theta) ** (n - s)"
 
 def test_from_the_zip_to_a_grade(course, unit, grader, jupyterlab, page, tmp_path):
     shutil.unpack_archive(course.students_zip, tmp_path / "Downloads")
-    folder = tmp_path / "Downloads" / "mlfin-students"
+    [folder] = (tmp_path / "Downloads").iterdir()
     notebook = folder / f"{unit.name}.ipynb"
     order = [cell["id"] for cell in unit.released["cells"]]
 
