@@ -57,7 +57,9 @@ def with_data(course):
 def run_lesson(course, name, folder, path=""):
     """What a unit's set-up cell and a read of its data give, with no course package at hand."""
     [unit] = load_units(course, [name])
-    script = f"{unit.setup}\nimport helpers\nprint(open('data/prices.csv').read(), helpers.__file__)"
+    script = (
+        f"{unit.setup}\nimport helpers\nprint(open('data/prices.csv').read(), helpers.__file__)"
+    )
     environment = os.environ | {"PYTHONPATH": str(path)}
     shown = subprocess.check_output([sys.executable, "-c", script], cwd=folder, env=environment)
     return shown.decode().split()

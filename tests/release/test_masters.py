@@ -14,7 +14,9 @@ from tests.release.editing import cells_of
 
 def test_the_students_notebook_is_what_nbgraders_own_steps_make(course, unit):
     with cells_of(course, unit.name) as cells:
-        cells["u02-grid"]["source"] += "\n\ndef more():\n\t### BEGIN SOLUTION \n\t### END SOLUTION\n"
+        cells["u02-grid"]["source"] += (
+            "\n\ndef more():\n\t### BEGIN SOLUTION \n\t### END SOLUTION\n"
+        )
         region = "### BEGIN HIDDEN TESTS\nassert True\n### END HIDDEN TESTS"
         cells["u02-grid-test"]["source"] = f"{region}\n{cells['u02-grid-test']['source']}\n"
         cells["u02-forecast"]["source"] = "Why?\n### BEGIN SOLUTION\nSo.\n### END SOLUTION\nEnd."
