@@ -1,16 +1,48 @@
 """Run the benchmarks, printing the Markdown tables of docs/figures.md."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import grading, term, waiting
+from benchmarks import fixed, grading, limit, term, waiting
+from benchmarks.tools import FIXED
 from course.store.folder import Course
 
-PARTS = ("grading", "term", "notebooks", "commands")
+options: Namespace
+checkout: Course
+names: list[str]
+PARTS: dict[str, tuple[str, Callable[[], None]]] = {
+    "class": (
+        "fixed lesson: 100 solved notebooks",
+        lambda: fixed.solved_class(options.peer, options.older),
+    ),
+    "one": ("fixed lesson: one submission", fixed.one_submission),
+    "export": ("fixed lesson: export on a small class", fixed.export),
+    "wrong": (
+        "fixed lesson: a third of the answers wrong",
+        lambda: fixed.class_with_mistakes(options.peer, options.older),
+    ),
+    "memory": ("fixed lesson: peak memory", lambda: fixed.memory(options.older)),
+    "audit": ("the whole course's audit", lambda: fixed.audit(options.older)),
+    "limit": ("each unit: 300 solved, beside the limit", lambda: limit.beside_each_unit(names)),
+    "grading": (
+        "each unit: the mixed class",
+        lambda: grading.against_nbgrader(names, options.peer),
+    ),
+    "term": ("a week's commands, by class size", lambda: term.growing(options.sizes)),
+    "notebooks": ("each unit: what a student waits for", lambda: waiting.notebooks(names)),
+    "commands": ("the other commands", lambda: waiting.commands(checkout)),
+}
 
-parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
-parser.add_argument("--unit", help="one unit, for grading and notebooks")
+parser = ArgumentParser(
+    prog="python -m benchmarks",
+    description=__doc__,
+    epilog="parts:\n" + "\n".join(f"  {name:11}{about}" for name, (about, _) in PARTS.items()),
+    formatter_class=RawDescriptionHelpFormatter,
+)
+parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS, metavar="PART")
+parser.add_argument("--unit", help=f"one unit, or {FIXED!r}, for the parts that take each unit")
+parser.add_argument("--older", type=Path, help="an older checkout to compare with")
 parser.add_argument(
     "--peer",
     type=int,
@@ -23,13 +55,10 @@ parser.add_argument("--sizes", type=int, nargs="+", default=[30, 300, 3000])
 
 if __name__ == "__main__":
     options = parser.parse_args()
+    if options.older and not (options.older / "course" / "__init__.py").is_file():
+        parser.error(f"{options.older} is not a checkout of this project")
     checkout = Course.around(Path(__file__))
-    names = checkout.unit_names([options.unit] if options.unit else [])
-    if "grading" in options.only:
-        grading.against_nbgrader(names, options.peer)
-    if "term" in options.only:
-        term.growing(options.sizes)
-    if "notebooks" in options.only:
-        waiting.notebooks(checkout, names)
-    if "commands" in options.only:
-        waiting.commands(checkout)
+    wanted = [options.unit] if options.unit else []
+    names = wanted if options.unit == FIXED else checkout.unit_names(wanted)
+    for part in options.only:
+        PARTS[part][1]()

@@ -5,7 +5,8 @@ import time
 from contextlib import closing
 from statistics import geometric_mean
 
-from benchmarks.tools import copy_with, hand_in, header, released, row, timed
+from benchmarks import classes
+from benchmarks.tools import copy_with, header, released, row, timed
 from course.grade import batch
 from course.grade.pool import Grader
 from course.store.folder import Course
@@ -20,7 +21,7 @@ _SCORES = """
 
 
 def against_nbgrader(names: list[str], peer_size: int) -> None:
-    """nbgrader grades 1, then `peer_size`, of the class. Its time for all lies on that line."""
+    """The mixed class of each unit."""
     header(
         "Unit",
         "mlfin, 100 (s)",
@@ -33,20 +34,12 @@ def against_nbgrader(names: list[str], peer_size: int) -> None:
     ratios = []
     for name in names:
         with released(name) as (course, unit):
-            students = hand_in(course, unit, CLASS)
-            spread = [students[(2 * n + 1) * CLASS // (2 * peer_size)] for n in range(peer_size)]
-            middle = [spread[peer_size // 2]]
-            peer = copy_with(course, "peer", spread, plain=True)
-            peer_one = copy_with(course, "peer-one", middle, plain=True)
-            one = copy_with(course, "one", middle)
-
+            students = classes.mixed(course, unit, CLASS)
+            one = copy_with(course, "one", spread(students, 1))
             ours = timed(course.root, "mlfin", "grade").seconds
             ours_one = timed(one.root, "mlfin", "grade").seconds
-            theirs_some = timed(peer.root, "nbgrader", "autograde", name).seconds
-            theirs_one = timed(peer_one.root, "nbgrader", "autograde", name).seconds
-            theirs = theirs_one + (theirs_some - theirs_one) * (CLASS - 1) / (peer_size - 1)
-            if differences := _scores(peer) - _scores(course):
-                raise RuntimeError(f"nbgrader gave other scores on {name}: {sorted(differences)}")
+            theirs_one = nbgrader_seconds(course, spread(students, 1))
+            theirs = nbgrader_seconds_for_class(course, students, peer_size, theirs_one)
 
             began = time.perf_counter()
             with Grader(course.root) as grader:
@@ -59,6 +52,28 @@ def against_nbgrader(names: list[str], peer_size: int) -> None:
         mean, lowest = geometric_mean(ratios), min(ratios)
         print(f"\nWithout the capstone: geometric mean {mean:.1f}, lowest {lowest:.1f}.")
     print("Every score that nbgrader gave equals ours.")
+
+
+def nbgrader_seconds(graded: Course, students: list[str]) -> float:
+    """Unconfigured nbgrader's time for these students, who must get the scores that we gave."""
+    peer = copy_with(graded, f"peer-{len(students)}", students, plain=True)
+    seconds = timed(peer.root, "nbgrader", "autograde", *graded.unit_names()).seconds
+    if differences := _scores(peer) - _scores(graded):
+        raise RuntimeError(f"nbgrader gave other scores: {sorted(differences)}")
+    return seconds
+
+
+def nbgrader_seconds_for_class(
+    graded: Course, students: list[str], peer_size: int, for_one: float
+) -> float:
+    """Extrapolated: the line through its time `for_one` and its time for `peer_size` of them."""
+    for_some = nbgrader_seconds(graded, spread(students, peer_size))
+    return for_one + (for_some - for_one) * (len(students) - 1) / (peer_size - 1)
+
+
+def spread(students: list[str], count: int) -> list[str]:
+    """So many students, evenly spaced from the best to the worst."""
+    return [students[(2 * n + 1) * len(students) // (2 * count)] for n in range(count)]
 
 
 def _scores(course: Course) -> set[tuple]:

@@ -1,7 +1,7 @@
 """Every command of a week, on classes of growing size."""
 
-from benchmarks import downloads
-from benchmarks.tools import copy_with, hand_in, header, released, row, timed
+from benchmarks import classes, downloads
+from benchmarks.tools import copy_with, header, released, row, timed
 
 UNIT = "02_maximum_likelihood"
 #: The class on which feedback is compared with nbgrader's.
@@ -26,7 +26,7 @@ def growing(sizes: list[int]) -> None:
             students = downloads.synthetic_class(size)
             files = [
                 drafts.submitted(name, UNIT) / f"{UNIT}.ipynb"
-                for name in hand_in(drafts, unit, size)
+                for name in classes.mixed(drafts, unit, size)
             ]
             work = [
                 downloads.Submission(student, {path.name: path.read_bytes()})

@@ -1,8 +1,6 @@
-"""Scratch courses, synthetic classes and a stopwatch, for all the benchmarks."""
+"""Scratch courses and a stopwatch, for all the benchmarks."""
 
-import json
 import os
-import re
 import shutil
 import sysconfig
 import tempfile
@@ -16,15 +14,15 @@ import nbclient
 import nbformat
 import psutil
 
-from course.audit import sample
-from course.model.notebook import Role, new_cell, role, to_bytes
 from course.model.unit import Unit
 from course.release import publish
 from course.store import scaffold
 from course.store.folder import Course
 
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
-_OWN_PLOT = "plt.hist(np.random.default_rng({seed}).normal(size=200));"
+#: Lesson 5 as it was first released. It never changes, so only the grader can move its figures.
+FIXED_COURSE = Course(Path(__file__).with_name("fixed_course"))
+FIXED = "fixed"
 
 
 @dataclass(frozen=True)
@@ -34,18 +32,21 @@ class Timing:
     megabytes: float
 
 
-def timed(folder: Path, *command: object, memory: bool = False) -> Timing:
-    """Run a command as a user would, start-up included."""
+def timed(
+    folder: Path, *command: object, memory: bool = False, checkout: Path | None = None
+) -> Timing:
+    """Run a command as a user would, start-up included; with another `checkout`'s code if given."""
+    environment = ENVIRONMENT | ({"PYTHONPATH": str(checkout.resolve())} if checkout else {})
     with tempfile.TemporaryFile() as log:
         began, peak = time.perf_counter(), 0
         process = psutil.Popen(
-            list(map(str, command)), cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log
+            list(map(str, command)), cwd=folder, env=environment, stdout=log, stderr=log
         )
         while memory and process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_full_info().pss for member in family))
-            time.sleep(0.5)
+            time.sleep(0.25)
         if process.wait():
             log.seek(0)
             raise RuntimeError(f"{command} failed:\n{log.read().decode()[-3000:]}")
@@ -61,36 +62,13 @@ def run_all(notebook: nbformat.NotebookNode) -> None:
 
 @contextmanager
 def released(name: str) -> Iterator[tuple[Course, Unit]]:
-    """A scratch course that holds one unit."""
+    """A scratch course that holds one of the course's units, or the `FIXED` one."""
     with tempfile.TemporaryDirectory() as folder:
-        course = scaffold.create(Path(folder) / "course", [name])
+        units, lessons = (
+            (FIXED_COURSE.unit_names(), FIXED_COURSE) if name == FIXED else ([name], None)
+        )
+        course = scaffold.create(Path(folder) / "course", units, lessons)
         yield course, publish.release(course)[0]
-
-
-def hand_in(course: Course, unit: Unit, size: int) -> list[str]:
-    """A class that behaves as real ones do.
-
-    Every file has its figures saved. One student in four adds a plot, and another one in four
-    runs each call that the lesson invites them to try.
-    """
-    prose = "\n".join(cell["source"] for cell in unit.master["cells"] if role(cell) == Role.TEXT)
-    invited = "\n".join(re.findall(r"Try `(.+?)`", prose))
-    run = nbformat.from_dict(unit.master)
-    run_all(run)
-    saved = {cell.id: cell.outputs for cell in run.cells if role(cell) == Role.LESSON}
-    students = sample.hand_in(course, unit, size)
-    for number, student in enumerate(students):
-        path = course.submitted(student, unit.name) / f"{unit.name}.ipynb"
-        notebook = json.loads(path.read_bytes())
-        for cell in notebook["cells"]:
-            if cell["id"] in saved:
-                cell["outputs"] = saved[cell["id"]]
-        if number % 4 == 3:
-            notebook["cells"].append(new_cell("code", _OWN_PLOT.format(seed=number), "own-plot"))
-        elif number % 4 == 1:
-            notebook["cells"].append(new_cell("code", invited, "invited"))
-        path.write_bytes(to_bytes(notebook))
-    return students
 
 
 def copy_with(course: Course, name: str, students: list[str], *, plain: bool = False) -> Course:
@@ -103,6 +81,17 @@ def copy_with(course: Course, name: str, students: list[str], *, plain: bool = F
         shutil.copytree(course.root / "submitted" / student, copy.root / "submitted" / student)
     if plain:
         timed(copy.root, "nbgrader", "generate_assignment", "*")
+    return copy
+
+
+def copy_for(checkout: Path, course: Course, students: list[str]) -> Course:
+    """A sibling course with these submissions, made and released by another checkout's code."""
+    copy = Course(course.root.with_name("older"))
+    timed(course.root.parent, "mlfin", "init", copy.root, checkout=checkout)
+    shutil.rmtree(copy.root / "source")
+    for folder in ("source", "course", *(f"submitted/{student}" for student in students)):
+        shutil.copytree(course.root / folder, copy.root / folder, dirs_exist_ok=True)
+    timed(copy.root, "mlfin", "release", checkout=checkout)
     return copy
 
 

@@ -3,16 +3,16 @@
 import subprocess
 import tempfile
 import time
+from contextlib import chdir
 from datetime import datetime
 from pathlib import Path
 
 import nbformat
 
-from benchmarks.tools import header, row, run_all, timed
+from benchmarks.tools import header, released, row, run_all, timed
 from course.model.notebook import new_cell
 from course.store import scaffold
 from course.store.folder import Course
-from course.store.masters import load_unit
 
 # Run in the notebook's kernel, before and after the lesson.
 _CATCH_SLIDERS = """
@@ -32,23 +32,25 @@ print(_slowest)
 """
 
 
-def notebooks(checkout: Course, names: list[str]) -> None:
+def notebooks(names: list[str]) -> None:
     """Each student notebook with the reference answers, in a real kernel."""
     header("Unit", "Run All, with kernel start (s)", "Slowest check (s)", "Slowest redraw (s)")
     for name in names:
-        unit = load_unit(checkout.source(name))
-        answers = {exercise.id: exercise.reference for exercise in unit.exercises}
-        cells = [c | {"source": answers.get(c["id"], c["source"])} for c in unit.released["cells"]]
-        cells = [new_cell("code", _CATCH_SLIDERS, "catch"), *cells]
-        cells.append(new_cell("code", _MOVE_SLIDERS, "move"))
-        notebook = nbformat.from_dict(unit.released | {"cells": cells})
-        began = time.perf_counter()
-        run_all(notebook)
-        whole = time.perf_counter() - began - _seconds(notebook.cells[-1])
-        checks = [
-            _seconds(c) for c in notebook.cells if c.id in unit.points and c.cell_type == "code"
-        ]
-        row(name, whole, max(checks), float(notebook.cells[-1].outputs[-1].text))
+        with released(name) as (_, unit), chdir(unit.folder):
+            answers = {exercise.id: exercise.reference for exercise in unit.exercises}
+            cells = [
+                c | {"source": answers.get(c["id"], c["source"])} for c in unit.released["cells"]
+            ]
+            cells = [new_cell("code", _CATCH_SLIDERS, "catch"), *cells]
+            cells.append(new_cell("code", _MOVE_SLIDERS, "move"))
+            notebook = nbformat.from_dict(unit.released | {"cells": cells})
+            began = time.perf_counter()
+            run_all(notebook)
+            whole = time.perf_counter() - began - _seconds(notebook.cells[-1])
+            checks = [
+                _seconds(c) for c in notebook.cells if c.id in unit.points and c.cell_type == "code"
+            ]
+            row(name, whole, max(checks), float(notebook.cells[-1].outputs[-1].text))
 
 
 def commands(checkout: Course) -> None:
