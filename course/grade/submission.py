@@ -4,17 +4,19 @@ import re
 import signal
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
-from course.grade.judge.notebook import Judge
+from course.grade.judge.notebook import judge
+from course.grade.repair import pictures
+from course.grade.repair.answers import answer_text
 from course.grade.repair.cells import Repaired
 from course.grade.repair.rebuild import repair
 from course.grade.sandbox.launcher import Launcher
 from course.grade.sandbox.remote import OutOfTime, Student
 from course.model import limits, outputs
-from course.model.notebook import Cell, new_cell, to_bytes
+from course.model.notebook import Cell, Role, new_cell, to_bytes
 from course.model.result import Result
-from course.model.submitted import PICTURE_NAME, Unreadable, read_cells
+from course.model.submitted import Unreadable
 from course.model.unit import Unit
 from course.model.verdict import PASSED, Verdict
 
@@ -22,18 +24,18 @@ from course.model.verdict import PASSED, Verdict
 def grade_files(unit: Unit, files: Mapping[str, bytes], launcher: Launcher) -> Result:
     """Grade the notebook among `files`, which come oldest first."""
     try:
-        with (
-            _deadline(),
-            closing(Student(launcher, unit.seconds or limits.CELL_SECONDS)) as student,
-        ):
+        with _deadline():
             repaired = _choose(unit, files)
-            judge = Judge(unit, repaired.cells, student)
-            judge.grade()
+            seconds = unit.seconds or limits.CELL_SECONDS
+            found = judge(unit, repaired, lambda: Student(launcher, seconds, unit.folder / "data"))
+        notes = repaired.notes + found.notes
+        if found.problem:
+            return Result(problem=found.problem, notes=notes, retry=True)
         return Result(
-            verdicts=judge.verdicts,
-            answers={exercise.id: judge.answer(exercise) for exercise in unit.exercises},
-            notes=repaired.notes + judge.notes,
-            notebook=_autograded(unit, repaired, judge.verdicts),
+            verdicts=found.verdicts,
+            answers={item.id: answer_text(repaired.cells, item) for item in unit.exercises},
+            notes=notes,
+            notebook=_autograded(unit, repaired, found.verdicts),
         )
     except Unreadable as error:
         return Result(problem=str(error))
@@ -67,7 +69,7 @@ def _choose(unit: Unit, files: Mapping[str, bytes]) -> Repaired:
     usable, causes = {}, {}
     for name, content in files.items():
         try:
-            usable[name] = repair(unit, read_cells(content))
+            usable[name] = repair(unit, content, {key: files[key] for key in files if key != name})
         except Unreadable as error:
             causes[name] = f"{name}: {error}"
     if not usable:
@@ -100,7 +102,7 @@ def _autograded(unit: Unit, repaired: Repaired, verdicts: dict[str, Verdict]) ->
 
     cells: list[Cell] = []
     for number, item in enumerate(repaired.cells):
-        if item.role == "test":
+        if item.role is Role.TEST:
             verdict = verdicts.get(item.id, PASSED)
             shown = (
                 outputs.text("✓ Passed.\n")
@@ -109,15 +111,15 @@ def _autograded(unit: Unit, repaired: Repaired, verdicts: dict[str, Verdict]) ->
             )
             cell = master[item.id] | {"outputs": [*item.outputs, shown]}
         else:
-            kind = "code" if item.role == "added" else "markdown"
+            kind = "code" if item.role is Role.LESSON else "markdown"
             cell = dict(released.get(item.id) or new_cell(kind, "", f"added-{number}"))
             is_prose = cell["cell_type"] != "code"
             cell["source"] = outputs.inert(item.source) if is_prose and item.own else item.source
-            cell["source"] = PICTURE_NAME.sub(picture, cell["source"])
+            cell["source"] = pictures.NAME.sub(picture, cell["source"])
             if not is_prose:
                 cell["outputs"] = item.outputs
         cells.append(cell)
-        if item.role == "written":
+        if item.role is Role.WRITTEN:
             scheme = f"**For the marker**\n\n{master[item.id]['source']}".replace("\n", "\n> ")
             cells.append(new_cell("markdown", f"> {scheme}", f"scheme-{number}"))
     return to_bytes(unit.released | {"cells": cells})

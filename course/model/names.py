@@ -17,11 +17,10 @@ def statements(source: str) -> tuple[ast.stmt, ...]:
         return ()
 
 
-@lru_cache(maxsize=4096)
 def defines(node: ast.AST) -> frozenset[str]:
     """The names that a statement binds in its own scope."""
     names = set()
-    for part in _in_scope([node]):
+    for part in in_scope(node):
         if isinstance(part, _DEFINITIONS):
             names.add(part.name)
         elif isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
@@ -33,11 +32,10 @@ def defines(node: ast.AST) -> frozenset[str]:
     return frozenset(names)
 
 
-@lru_cache(maxsize=4096)
 def reads(node: ast.AST) -> frozenset[str]:
     """The global names that a statement reads, inside its functions too."""
     names = set()
-    for part in _in_scope([node]):
+    for part in in_scope(node):
         if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load):
             names.add(part.id)
         elif isinstance(part, ast.AugAssign) and isinstance(part.target, ast.Name):
@@ -45,10 +43,10 @@ def reads(node: ast.AST) -> frozenset[str]:
         elif isinstance(part, _SCOPES):
             inner = list(ast.iter_child_nodes(part))
             local = set() if isinstance(part, ast.ClassDef) else set().union(*map(defines, inner))
+            local -= {n for line in inner if isinstance(line, ast.Global) for n in line.names}
             for child in inner:
                 # Default values are read outside the function, whatever its arguments are called.
                 names |= reads(child) - (set() if isinstance(child, ast.arguments) else local)
-            names |= {n for g in ast.walk(part) if isinstance(g, ast.Global) for n in g.names}
     return frozenset(names)
 
 
@@ -64,7 +62,9 @@ def reached(name: str, cells: Iterable[str]) -> dict[str, ast.stmt | None]:
     return found
 
 
-def _in_scope(nodes: list[ast.AST]) -> Iterator[ast.AST]:
+def in_scope(root: ast.AST) -> Iterator[ast.AST]:
+    """The parts of a statement, without the insides of its functions and comprehensions."""
+    nodes = [root]
     while nodes:
         yield (node := nodes.pop())
         if not isinstance(node, _SCOPES):

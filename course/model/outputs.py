@@ -11,7 +11,7 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 
 
 def safe(shown: Any) -> list[Output]:
-    """Notebook outputs for a list of (kind, content) pairs: text and PNG only, within limits."""
+    """Notebook outputs for (kind, content) pairs: text and pictures only, within limits."""
     outputs: list[Output] = []
     room, pictures = limits.OUTPUT_TEXT, limits.OUTPUT_PICTURES
     for item in shown if isinstance(shown, list) else []:
@@ -20,8 +20,8 @@ def safe(shown: Any) -> list[Output]:
                 cut = "\n[output cut]\n" if len(content) > room else ""
                 outputs.append(text(content[:room] + cut))
                 room -= max(len(content), 100)
-            case ["png", str(content)] if pictures > 0 and _BASE64.fullmatch(content):
-                data = {"image/png": content}
+            case ["png" | "jpeg" as form, str(content)] if pictures and _BASE64.fullmatch(content):
+                data = {f"image/{form}": content}
                 outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
                 pictures -= 1
     return outputs

@@ -1,8 +1,6 @@
 """Read a submitted file as a list of cells, whichever program saved it."""
 
-import hashlib
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,9 +9,6 @@ from course.model import limits, outputs
 
 #: A submission's files by name, oldest first.
 Files = Mapping[str, bytes]
-
-PICTURE_NAME = re.compile(r"picture-[0-9a-f]{12}")
-_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+|attachment:[^\s)\"']+")
 
 
 class Unreadable(Exception):
@@ -29,10 +24,10 @@ class SubmittedCell:
     grade_id: str
     ids: tuple[str, ...]
     outputs: list[outputs.Output]
-    #: Whether the student last ran it without an error.
-    ran: bool
-    #: Pasted pictures as data URLs, by the name that stands for each in `source`.
-    pictures: dict[str, str]
+    #: Its place in the order in which the student ran their cells; 0 if unknown.
+    execution_count: int
+    #: Pasted pictures as data URLs, by file name.
+    attachments: dict[str, str]
 
 
 def read_cells(content: bytes) -> list[SubmittedCell]:
@@ -44,15 +39,19 @@ def read_cells(content: bytes) -> list[SubmittedCell]:
         notebook = json.loads(content)
     except (ValueError, RecursionError):
         raise Unreadable(_what_it_is(content)) from None
-    cells = _field(notebook, "cells", list)
+    cells = _field(notebook, "cells", list) or [
+        _from_version_3(cell)
+        for sheet in _field(notebook, "worksheets", list)
+        for cell in _field(sheet, "cells", list)
+    ]
     if not cells:
         raise Unreadable("it has no notebook cells")
     if len(cells) > limits.CELLS:
         raise Unreadable(f"it has more than {limits.CELLS:,} cells")
-    handed = [_cell(cell) for cell in cells if isinstance(cell, dict)]
-    if sum(len(cell.source) for cell in handed) > limits.SOURCE:
+    submitted = [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    if sum(len(cell.source) for cell in submitted) > limits.SOURCE:
         raise Unreadable(f"its cells hold more than {limits.SOURCE:,} characters")
-    return handed
+    return submitted
 
 
 def _cell(cell: dict[str, Any]) -> SubmittedCell:
@@ -60,43 +59,39 @@ def _cell(cell: dict[str, Any]) -> SubmittedCell:
     saved = []
     for output in _field(cell, "outputs", list):
         data = _field(output, "data", dict)
-        if png := _text(data, "image/png"):
-            saved.append(["png", png])
+        if form := next((form for form in ("png", "jpeg") if f"image/{form}" in data), None):
+            saved.append([form, _text(data, f"image/{form}")])
         elif text := _text(output, "text") or _text(data, "text/plain"):
             saved.append(["text", text])
-    grade_id = _field(_field(metadata, "nbgrader", dict), "grade_id", str)
-    kind = "code" if cell.get("cell_type") == "code" else "markdown"
-    source = _text(cell, "source").replace("\r\n", "\n").replace("\r", "\n")
-    source, pictures = (source, {}) if kind == "code" else _take_pictures(source, cell)
-    failed = any(
-        _field(out, "output_type", str) == "error" for out in _field(cell, "outputs", list)
-    )
+    attached = _field(cell, "attachments", dict)
     return SubmittedCell(
-        kind=kind,
-        source=source,
-        grade_id=grade_id,
+        kind="code" if cell.get("cell_type") == "code" else "markdown",
+        source=_text(cell, "source").replace("\r\n", "\n").replace("\r", "\n"),
+        grade_id=_field(_field(metadata, "nbgrader", dict), "grade_id", str),
         ids=(_field(cell, "id", str), _field(metadata, "id", str)),
         outputs=outputs.safe(saved),
-        ran=bool(cell.get("execution_count")) and not failed,
-        pictures=pictures,
+        execution_count=_field(cell, "execution_count", int),
+        attachments={
+            name: f"data:{form};base64,{''.join(_text(attached[name], form).split())}"
+            for name in attached
+            for form in _field(attached, name, dict)
+        },
     )
 
 
-def _take_pictures(source: str, cell: dict[str, Any]) -> tuple[str, dict[str, str]]:
-    """Name each picture by its content, whether Jupyter attached it or Colab wrote it inline."""
-    pictures = {}
-
-    def named(found: re.Match[str]) -> str:
-        url = found[0]
-        attached = _field(_field(cell, "attachments", dict), url.removeprefix("attachment:"), dict)
-        for form in attached:
-            url = f"data:{form};base64,{''.join(_text(attached, form).split())}"
-        if not (url.startswith("data:") and _PICTURE.fullmatch(url)):
-            return found[0]
-        pictures[name := f"picture-{hashlib.sha256(url.encode()).hexdigest()[:12]}"] = url
-        return name
-
-    return _PICTURE.sub(named, source, count=limits.OUTPUT_PICTURES), pictures
+def _from_version_3(cell: Any) -> dict[str, Any]:
+    """A cell in the format that IPython wrote before Jupyter, which some converters still write."""
+    heading = "#" * min(_field(cell, "level", int), 6)
+    return {
+        "cell_type": _field(cell, "cell_type", str),
+        "metadata": _field(cell, "metadata", dict),
+        "source": _text(cell, "input") or f"{heading} {_text(cell, 'source')}".removeprefix(" "),
+        "execution_count": _field(cell, "prompt_number", int),
+        "outputs": [
+            {"data": {"image/png": png}} if (png := _text(output, "png")) else output
+            for output in _field(cell, "outputs", list)
+        ],
+    }
 
 
 def _field(holder: Any, key: str, kind: type) -> Any:

@@ -1,9 +1,13 @@
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from course.audit.answers import filled, references
 from course.model.notebook import new_cell, to_bytes
+from course.store.folder import Course
+from course.store.masters import load_unit
 
 
 class Work:
@@ -22,6 +26,20 @@ class Work:
         place = self.cells.index(self.cell(after)) + 1 if after else len(self.cells)
         self.cells.insert(place, new_cell(kind, source, f"new-{len(self.cells)}"))
 
+    def limit(self, seconds):
+        metadata = {"mlfin": {"seconds": seconds}}
+        self.unit = replace(self.unit, master=self.unit.master | {"metadata": metadata})
+        return self
+
+    def only(self, *suffixes):
+        """Switch off the tests of every other exercise."""
+        kept = [e if e.id.endswith(suffixes) else replace(e, tests=()) for e in self.unit.exercises]
+        self.unit = replace(self.unit, exercises=tuple(kept))
+        return self
+
+    def save_output(self, suffix, text):
+        self.cell(suffix)["outputs"] = [{"output_type": "stream", "text": text}]
+
     def content(self):
         return to_bytes(self.notebook)
 
@@ -36,6 +54,14 @@ class Work:
         assert not result.problem
         assert len(result.verdicts) == sum(len(e.tests) for e in self.unit.exercises)
         return {test: v.diagnosis for test, v in result.verdicts.items() if not v.passed}
+
+
+@pytest.fixture(scope="session")
+def full_lesson():
+    """A unit with all its lesson cells: the benchmark's, which never changes."""
+    return load_unit(
+        Course(Path(__file__).parents[2] / "benchmarks/fixed_course").source("05_roc_gini")
+    )
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -26,9 +25,16 @@ def answer_with(work, *lines, above=""):
 
 
 @pytest.fixture
-def hasty(unit, work_on):
-    """Work on a lesson with a one-second limit, so that hangs do not slow the tests."""
-    return work_on(replace(unit, master=unit.master | {"metadata": {"mlfin": {"seconds": 1}}}))
+def work(work):
+    """No test here but those of `hasty` may meet a time limit, however slow the machine."""
+    return work.limit(600)
+
+
+@pytest.fixture
+def hasty(work):
+    """For code that never ends. All else that runs is one formula and one letter."""
+    work.cells[:] = [work.cell(suffix) for suffix in ("setup", "-binomial", "quiz-1")]
+    return work.limit(1).only("-binomial", "quiz-1")
 
 
 def outputs_of(result, words):
@@ -88,15 +94,21 @@ def test_long_output_is_cut(work):
 
 
 @pytest.mark.parametrize(
+    "lines",
+    [
+        ["while True:", "    try: sum(range(10**7))", "    except BaseException: pass"],
+        ["return sum(range(10**15))"],
+        ["import time; time.sleep(999)"],
+    ],
+)
+def test_an_endless_answer_costs_its_own_exercise(hasty, lines):
+    answer_with(hasty, *lines)
+    assert hasty.lost() == {FIRST: "Your code ran for more than 1 seconds."}
+
+
+@pytest.mark.parametrize(
     ("lines", "words"),
     [
-        (["while True: pass"], "ran for more than 1 seconds"),
-        (
-            ["while True:", "    try: sum(range(10**7))", "    except BaseException: pass"],
-            "ran for",
-        ),
-        (["return sum(range(10**12))"], "ran for"),
-        (["import time; time.sleep(999)"], "ran for"),
         (["import os; os._exit(0)"], "ended its own process"),
         (["return np.ones(10**9)"], "memory"),
         (["return np.zeros(10**7)"], "too large"),
@@ -107,17 +119,16 @@ def test_long_output_is_cut(work):
         (["raise NotImplementedError()", FORMULA], "still reaches a `raise NotImplementedError()`"),
     ],
 )
-def test_a_broken_answer_costs_its_own_exercise(hasty, lines, words):
-    answer_with(hasty, *lines)
-    lost = hasty.lost()
+def test_a_broken_answer_costs_its_own_exercise(work, lines, words):
+    answer_with(work, *lines)
+    lost = work.lost()
     assert list(lost) == [FIRST]
     assert words in lost[FIRST]
 
 
-def test_a_notebook_that_never_ends_is_put_before_the_instructor(unit, work_on):
-    work = work_on(replace(unit, master=unit.master | {"metadata": {"mlfin": {"seconds": 0.1}}}))
-    work.add("while True: pass\n" * 50)
-    assert "took more than 3.6 seconds in all" in work.grade().problem
+def test_a_notebook_that_never_ends_is_put_before_the_instructor(work):
+    work.limit(0.05).add("while True: pass\n" * 50)
+    assert "took more than 1.8 seconds in all" in work.grade().problem
 
 
 @pytest.mark.parametrize("first", ["%reset -f", "import statistics as stats, cmath as math"])
@@ -135,18 +146,19 @@ def test_code_for_a_later_python(work):
 @pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads any f-string")
 def test_an_answer_that_only_a_later_python_reads_is_not_a_silent_zero(work):
     answer_with(work, r"""print(f"{'\n'.join('ab')}")""", FORMULA)
-    work.cell("-binomial")["execution_count"] = 7
-    assert "needs Python 3.12" in work.grade().problem
+    result = work.grade()
+    assert "needs Python 3.12" in result.problem
+    assert result.retry
 
 
 def test_a_file_that_would_keep_the_judge_busy_is_given_up(work, monkeypatch):
-    monkeypatch.setattr(limits, "JUDGE_SECONDS", 0.2)
+    monkeypatch.setattr(limits, "JUDGE_SECONDS", 0.01)
     work.add("def endless():\n    x = 1")
     for _ in range(1500):
         work.add("    x = [" + "1, " * 300 + "]")
     nowhere = Launcher(Path(), Path(), None)
     result = grade_files(work.unit, {"hw.ipynb": work.content()}, nowhere)
-    assert "0.2 seconds of the grader's own time" in result.problem
+    assert "0.01 seconds of the grader's own time" in result.problem
 
 
 def test_a_builtin_rebound_later_spoils_no_test(work):
@@ -175,6 +187,9 @@ def test_lesson_cells_that_no_answer_needs_keep_their_saved_output(work):
     work.cell("cell-03")["outputs"] = [{"output_type": "stream", "text": "as saved"}]
     assert outputs_of(work.grade(), "first_twenty = ")[0]["text"] == "as saved"
     work.add("print(first_twenty.sum())")
+    work.cells[-1]["outputs"] = [{"output_type": "stream", "text": "theirs"}]
+    assert outputs_of(work.grade(), "print(first_twenty.sum())")[0]["text"] == "theirs"
+    answer_with(work, "assert len(first_twenty)", FORMULA)
     assert "7 defaults" in outputs_of(work.grade(), "first_twenty = ")[0]["text"]
 
 

@@ -1,29 +1,19 @@
 """Whatever happened to the notebook, its answers earn their points."""
 
+import base64
 import copy
 import json
 import random
-from functools import cache
-from pathlib import Path
 
 import nbformat
 import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
-from course.audit.answers import filled, references
+from course.audit.answers import filled
 from course.model.exercise import Quiz
 from course.model.notebook import new_cell, role
-from course.store.folder import Course
-from course.store.masters import load_unit
 
-CHECKOUT = Course.around(Path(__file__))
-LESSONS = [name for name in CHECKOUT.unit_names() if "capstone" not in name]
 MISHAPS = []
-
-
-@cache
-def lesson(name):
-    return load_unit(CHECKOUT.source(name))
 
 
 def mishap(change):
@@ -119,10 +109,14 @@ def answers_turned_to_markdown_or_raw(work):
 
 @mishap
 def cells_pasted_from_another_unit(work):
-    other = lesson(next(name for name in LESSONS if name != work.unit.name))
-    theirs = json.loads(filled(other, references(other)))["cells"]
-    pasted = [c for c in theirs if role(c) == "solution" and "quiz" in c["source"]]
-    pasted += [c for c in theirs if role(c) in ("setup", "test")][:2]
+    pasted = [
+        new_cell("code", source, key) | {"metadata": {"nbgrader": {"grade_id": key}}}
+        for key, source in [
+            ("u09-setup", "import numpy as np"),
+            ("u09-quiz-1", 'quiz_1 = "d"'),
+            ("u09-quiz-2", 'quiz_2 = "b"'),
+        ]
+    ]
     for quiz in [exercise for exercise in work.unit.exercises if isinstance(exercise, Quiz)]:
         for cell in pasted:
             work.cells.insert(work.cells.index(work.cell(quiz.id)) + 1, cell)
@@ -171,10 +165,9 @@ def odd_fields(work):
     del work.notebook["nbformat"]
 
 
-@pytest.mark.parametrize("name", LESSONS)
 @pytest.mark.parametrize("change", MISHAPS)
-def test_right_answers_keep_their_points(work_on, name, change):
-    work = work_on(lesson(name))
+def test_right_answers_keep_their_points(work_on, full_lesson, change):
+    work = work_on(full_lesson).limit(600)
     change(work)
     assert work.lost() == {}
 
@@ -182,7 +175,9 @@ def test_right_answers_keep_their_points(work_on, name, change):
 @pytest.mark.parametrize("change", MISHAPS)
 def test_the_graded_copy_is_an_ordinary_nbgrader_notebook(work, change):
     change(work)
-    graded = nbformat.from_dict(json.loads(work.grade().notebook))
+    result = work.grade()
+    assert all(verdict.passed for verdict in result.verdicts.values())
+    graded = nbformat.from_dict(json.loads(result.notebook))
     nbformat.validate(graded)
     MetadataValidator().validate_nb(graded)
 
@@ -250,14 +245,25 @@ def test_what_cannot_be_read_has_a_cause_and_no_score(work, content, cause):
     assert result.verdicts == {}
 
 
-@pytest.mark.parametrize("name", CHECKOUT.unit_names())
 @pytest.mark.parametrize("stripped", [False, True])
-def test_another_units_notebook_has_no_score(work, work_on, name, stripped):
-    other = work_on(lesson(name))
+def test_another_units_notebook_has_no_score(work, work_on, full_lesson, stripped):
+    other = work_on(full_lesson)
     if stripped:
         metadata_and_ids_gone(other)
     problem = work.grade({"hw.ipynb": other.content()}).problem
-    assert ("is not the 02_maximum_likelihood notebook" in problem) == (name != work.unit.name)
+    assert "is not the 02_maximum_likelihood notebook" in problem
+
+
+def test_another_edition_has_no_score_though_its_names_fit(work):
+    problem = work.grade({"hw.ipynb": work.content().replace(b"u02-", b"old-")}).problem
+    assert "another notebook or edition" in problem
+
+
+def test_a_version_3_notebook(work):
+    old = nbformat.convert(nbformat.from_dict(work.notebook), 3)
+    files = {"hw.ipynb": nbformat.writes(old, 3).encode()}
+    assert work.lost(files) == {}
+    assert work.grade(files).answers["u02-forecast"] == ""
 
 
 def test_a_fresh_notebook_with_one_answer_is_graded(work):
@@ -366,3 +372,98 @@ def test_no_html_reaches_the_markers_browser(work):
     graded = work.grade().notebook.decode()
     assert "<script" not in graded
     assert "<img" not in graded
+
+
+LONG = (
+    "The two samples differ in their firms, so the two figures cannot be compared with each other."
+)
+PNG = base64.b64decode("iVBORw0K")
+
+
+@pytest.mark.parametrize(
+    ("place", "source"),
+    [
+        (None, f'answer = """{LONG}"""'),
+        (None, f"# {LONG}\n0.70 - 0.58"),
+        (None, f"print(f'{LONG} {{1 + 1}}')"),
+        ("cell-43", f"# {LONG}\n{{}}"),
+        ("quiz-1", f"# {LONG}\n{{}}"),
+        ("beds-test", f"{{}}\n# {LONG}"),
+    ],
+)
+def test_words_in_any_code_cell_reach_the_marker(work, place, source):
+    if place:
+        work.cell(place)["source"] = source.format(work.cell(place)["source"])
+    else:
+        work.add(source, after="forecast")
+    assert LONG in work.grade().answers["u02-forecast"]
+
+
+def test_words_in_place_of_ours_reach_the_marker(work):
+    task = work.cell("cell-37")
+    task["source"] = f"{task['source'][:-44]} {LONG}"
+    assert LONG in work.grade().answers["u02-forecast"]
+
+
+def test_code_with_short_comments_is_no_written_answer(work):
+    work.cell("-binomial")["source"] += "\n# Checked against the table above"
+    work.add("x = np.log(2)  # test\nprint('x:', x)", after="forecast")
+    work.add("def broken(:\n    return 1", after="forecast")
+    assert work.grade().answers["u02-forecast"] == ""
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "<a style='display:flex' href='https://deepnote.com?utm_source=created-in-deepnote-cell'>\n"
+        "<img src='data:image/svg+xml;base64,PD94' > </img>\nCreated in <span>Deepnote</span></a>",
+        "[Created in Deepnote](https://deepnote.com)",
+    ],
+)
+def test_an_editors_footer_is_no_answer(work, footer):
+    work.add(footer, kind="markdown")
+    assert work.grade().answers["u02-forecast"] == ""
+    work.cells[-1]["source"] += f"\n{WORDS}"
+    assert WORDS in work.grade().answers["u02-forecast"]
+
+
+def written_cell(result):
+    return next(c for c in json.loads(result.notebook)["cells"] if c["id"] == "u02-forecast")
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "![x](<attachment:my answer.png>)",
+        "![x](attachment:my%20answer.png)",
+        "![x](attachment:my answer.png)",
+        '![x](image.png "A title")',
+        "![x](./figures/IMAGE.png)",
+        '<img src="image.png" width=300>',
+    ],
+)
+def test_a_picture_is_found_however_it_is_linked(work, link):
+    attachments = {"my answer.png": {"image/png": "iVBORw0K"}}
+    work.cell("forecast").update(source=link, attachments=attachments)
+    result = work.grade({"hw.ipynb": work.content(), "image.png": PNG})
+    assert "](data:image/png;base64,iVBORw0K" in written_cell(result)["source"]
+
+
+def test_a_missing_picture_is_told(work):
+    work.cell("forecast")["source"] = "![x](image.png)"
+    assert work.grade().notes == ["The picture 'image.png' was not handed in."]
+
+
+def test_a_picture_in_a_saved_output_is_an_answer(work):
+    work.add("from IPython.display import Image\nImage('answer.png')", after="forecast")
+    work.cell(f"new-{len(work.cells) - 1}")["outputs"] = [{"data": {"image/png": "iVBORw0K"}}]
+    assert "base64,iVBORw0K" in written_cell(work.grade())["source"]
+
+
+def test_a_file_beside_the_notebook_may_be_the_answer(work):
+    files = {"hw.ipynb": work.content(), "START_HERE.md": b"Ours", "data/logo.png": PNG}
+    assert work.grade(files).answers["u02-forecast"] == ""
+    assert "iVBORw0K" in written_cell(work.grade(files | {"photo.png": PNG}))["source"]
+    assert "essay.docx" in work.grade(files | {"essay.docx": b"PK"}).answers["u02-forecast"]
+    work.cell("forecast")["source"] = "See my photo."
+    assert b"iVBORw0K" in work.grade({"hw.ipynb": work.content(), "photo.png": PNG}).notebook

@@ -1,133 +1,137 @@
-"""Run a repaired notebook in a student process, and its tests here, out of the student's reach."""
+"""Judge a repaired notebook: a quick run, and a faithful one where the quick one is in doubt."""
 
-import ast
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
 
-from course.grade.judge.test_cell import run_test
-from course.grade.repair import code
-from course.grade.repair.cells import RepairedCell
-from course.grade.sandbox.remote import Stopped, Student
-from course.model import names, outputs
+from course.grade.judge import doubts
+from course.grade.judge.doubts import Failure
+from course.grade.judge.plan import Dependencies, plan
+from course.grade.judge.run import Run, Trial
+from course.grade.repair.cells import Repaired, RepairedCell
+from course.grade.sandbox.remote import Student
 from course.model.exercise import Exercise, Quiz, Test
+from course.model.notebook import Role
 from course.model.unit import Unit
 from course.model.verdict import NOT_ATTEMPTED, Outcome, Verdict
 
-_CODE = ("setup", "lesson", "solution", "added")
+Tests = dict[str, tuple[Exercise, Test]]
 
 
-class Judge:
-    """Grades one notebook. It fills in each cell's outputs as it goes."""
+@dataclass(frozen=True)
+class Judgement:
+    verdicts: dict[str, Verdict]
+    notes: list[str]
+    #: Why this machine cannot judge the work; empty if it can.
+    problem: str
 
-    def __init__(self, unit: Unit, cells: list[RepairedCell], student: Student) -> None:
-        self.unit, self.cells, self.student = unit, cells, student
-        self.verdicts: dict[str, Verdict] = {}
-        self.notes: list[str] = []
-        self._history: list[str] = []
-        self._setup = {
-            name for node in names.statements(unit.setup) for name in names.defines(node)
-        }
 
-    def grade(self) -> None:
-        tests = {test.id: (item, test) for item in self.unit.exercises for test in item.tests}
-        own = [cell for cell in self.cells if cell.own and cell.role in _CODE]
-        needed = code.needed_lessons(
-            [cell.source for cell in self.cells if cell.role == "lesson" and not cell.own],
-            [cell.source for cell in own],
-        )
-        # Placeholders go first and are skipped later, so that one never replaces an attempt.
-        for source in [self.unit.setup, *(e.stub for e in self.unit.exercises if e.tests)]:
-            self._history.append(source)
-            for position in range(len(names.statements(source))):
-                self.student.run(source, position)
+def judge(unit: Unit, repaired: Repaired, new_student: Callable[[], Student]) -> Judgement:
+    """Give a verdict on each test, and fill in the outputs of the repaired cells."""
+    tests = {test.id: (item, test) for item in unit.exercises for test in item.tests}
+    cells = {cell.id: cell for cell in repaired.cells}
+    first = _quick_run(unit, repaired.cells, tests, new_student)
+    trials, notes = first.trials, first.notes
+    failures = {
+        key: Failure.of(first, key, cells[key].saved_check)
+        for key in tests
+        if not trials[key].verdict.passed
+    }
+    if doubted := {
+        key: tests[key]
+        for key, failure in failures.items()
+        if not cells[failure.trial.exercise.id].code.error
+        and not doubts.lacking_here(failure)
+        and doubts.may_come_from_our_changes(failure, first, repaired)
+    }:
+        second = _faithful_run(unit, repaired.as_submitted, doubted, new_student)
+        for key, trial in second.trials.items():
+            if trial.verdict.passed:
+                notes.append(f"{trial.exercise.title}: passes in the notebook as it was handed in.")
+                del failures[key]
+            elif trial.verdict == NOT_ATTEMPTED or trial.verdict.error == "NameError":
+                continue  # It got no further than before.
+            else:
+                failures[key] = Failure.of(second, key, cells[key].saved_check)
+            trials[key] = trial
 
-        failed = []
-        first_own = self.cells.index(own[0]) if own else len(self.cells)
-        for cell in self.cells:
-            # The set-up has run already, but a cell above it may have undone its work.
-            again = cell.role == "setup" and self.cells.index(cell) > first_own
-            if again or (cell.role in _CODE and (cell.own or cell.source in needed)):
-                self._run(cell)
-            elif cell.id in tests and not self._test(cell, *tests[cell.id]).passed:
-                failed.append((cell, len(self._history)))
+    verdicts = {key: trials[key].verdict for key in tests}
+    problems = []
+    for key in tests:
+        cells[key].outputs = trials[key].outputs
+    for key, failure in failures.items():
+        exercise = failure.trial.exercise
+        verdicts[key] = _explained(failure, cells[exercise.id])
+        # An exercise without points cannot change the score, so it never holds it up.
+        if tests[key][1].points and (problem := _our_problem(failure)):
+            problems.append(f"{exercise.title} {problem}")
+            notes += [f"{exercise.title}: {error!r:.200}" for error in failure.errors[:1]]
+        elif failure.passed_for_student:
+            notes.append(f"{exercise.title}: its saved check says ✓, but not for this answer.")
+    return Judgement(verdicts, list(dict.fromkeys(notes)), "; ".join(dict.fromkeys(problems)))
 
-        # People run cells in any order: the answer, or something it needs, may stand lower down.
-        for cell, position in failed:
-            exercise, test = tests[cell.id]
-            if isinstance(exercise, Quiz) and self.verdicts[test.id] != NOT_ATTEMPTED:
-                continue
-            later = {n for s in self._history[position:] for n in code.defined(s)}
-            if later & self._leans_on(exercise):
-                first = self.verdicts[test.id], cell.outputs
-                if self._test(cell, exercise, test).passed:
-                    self.notes.append(f"{exercise.title}: passes with code from below its test.")
-                elif first[0] != NOT_ATTEMPTED:
-                    self.verdicts[test.id], cell.outputs = first
-        for cell, _ in failed:
-            if self.verdicts[cell.id] == NOT_ATTEMPTED:
-                self.verdicts[cell.id] = Verdict.of(self._why_missing(tests[cell.id][0]))
 
-    def answer(self, exercise: Exercise) -> str:
-        """What the student wrote for an exercise, with the cells of theirs that it leans on."""
-        used = self._leans_on(exercise)
-        return "\n\n".join(
-            cell.source
-            for cell in self.cells
-            if cell.own
-            and (
-                cell.id == exercise.id or (cell.role in _CODE and used & code.defined(cell.source))
-            )
-        )
+def _quick_run(
+    unit: Unit, cells: list[RepairedCell], tests: Tests, new_student: Callable[[], Student]
+) -> Run:
+    """Run the repaired notebook, without the lesson's code that no answer needs."""
+    notebook = Dependencies(list(_set_up_first(cells)))
+    made = {name for cell in cells for s in cell.attempts for name in notebook.made_by(s)}
+    attempted = {key: pair for key, pair in tests.items() if made & {*pair[0].names, "*"}}
+    _, needed = notebook.leaned_on(name for item, _ in attempted.values() for name in item.names)
+    with closing(new_student()) as student:
+        run = Run(unit, notebook, plan(notebook, needed), student)
+        run.grade(attempted, needed)
+    for key in tests.keys() - attempted.keys():
+        run.trials[key] = Trial(tests[key][0], NOT_ATTEMPTED)
+    return run
 
-    def _leans_on(self, exercise: Exercise) -> set[str]:
-        """The globals that an answer uses, other than the libraries that every answer shares."""
-        return {
-            used
-            for name in exercise.names
-            for used, node in names.reached(name, self._history).items()
-            if not (used in self._setup and isinstance(node, ast.Import | ast.ImportFrom))
-        }
 
-    def _run(self, cell: RepairedCell) -> None:
-        self._history.append(source := code.attempts(cell.source))
-        problems = [code.syntax_error(cell.source)]
-        for position, node in enumerate(names.statements(source)):
-            try:
-                problems.append(self.student.run(source, position))
-            except Stopped as stop:
-                problems.append(f"Line {node.lineno} {stop}, and was left out.")
-                self.notes.append(f"{cell.id or 'An added cell'}: {problems[-1]}")
-        errors = [["text", f"{problem}\n"] for problem in problems if problem]
-        cell.outputs = self._shown() + outputs.safe(errors)
+def _faithful_run(
+    unit: Unit, cells: list[RepairedCell], tests: Tests, new_student: Callable[[], Student]
+) -> Run:
+    """Run the notebook as the student had it, with nothing moved, joined or skipped."""
+    notebook = Dependencies(cells)
+    with closing(new_student()) as student:
+        run = Run(unit, notebook, {cell: cell.code.statements for cell in cells}, student)
+        run.grade(tests, {statement for cell in cells for statement in cell.code.statements})
+    return run
 
-    def _shown(self, draw: bool = True) -> list[outputs.Output]:
-        with suppress(Exception, Stopped):
-            return outputs.safe(self.student.ask("outputs", draw))
-        return []
 
-    def _test(self, cell: RepairedCell, exercise: Exercise, test: Test) -> Verdict:
-        self.student.prepare()
-        cell.outputs = []
+def _set_up_first(cells: list[RepairedCell]) -> Iterator[RepairedCell]:
+    """Code above the set-up may need it, and may undo it. The set-up then runs twice."""
+    if next((cell.role for cell in cells if cell.code.statements), None) is not Role.SETUP:
+        yield from (replace(cell) for cell in cells if cell.role is Role.SETUP)
+    yield from cells
 
-        def keep_outputs() -> None:
-            cell.outputs = self._shown()
 
-        try:
-            verdict = run_test(self.unit, exercise, test, self.student, keep_outputs)
-        except Stopped as stop:
-            verdict = Verdict(Outcome.FAILED, f"Your code {stop}.")
-        self._shown(draw=False)
-        self.verdicts[test.id] = verdict
+def _our_problem(failure: Failure) -> str:
+    if failure.seen_by_student:
+        return ""
+    if lacking := doubts.lacking_here(failure):
+        return f"uses {lacking}"
+    difference = doubts.differs_here(failure)
+    return difference and f"passed its check for the student, but {difference}"
+
+
+def _explained(failure: Failure, cell: RepairedCell) -> Verdict:
+    """The verdict, with the cause where the test could only say that something was missing."""
+    verdict, exercise = failure.trial.verdict, failure.trial.exercise
+    if package := doubts.missing_package(failure):
+        diagnosis = f"The package {package} is not installed where your work is graded."
+    elif verdict != NOT_ATTEMPTED:
         return verdict
-
-    def _why_missing(self, exercise: Exercise) -> str:
-        cell = next(cell for cell in self.cells if cell.id == exercise.id)
-        if not cell.own:
-            return NOT_ATTEMPTED.diagnosis
-        if error := code.syntax_error(cell.source):
-            return f"The answer's cell cannot run: {error}."
-        if isinstance(exercise, Quiz):
-            return f"No letter was found: the cell must set {exercise.names[0]} to one, in quotes."
-        return (
+    elif cell.code.error:
+        diagnosis = f"The answer's cell cannot run: {cell.code.error}."
+    elif isinstance(exercise, Quiz) and cell.attempts:
+        diagnosis = f"No letter was found: the cell must set {exercise.names[0]} to one, in quotes."
+    elif stopped := [e for e in failure.errors if not isinstance(e, NotImplementedError)]:
+        diagnosis = f"The code that defines the answer stopped with {type(stopped[0]).__name__}."
+    elif any(statement.defines and not statement.is_import for statement in cell.attempts):
+        diagnosis = (
             f"No finished answer was found: `{exercise.names[0]}` was renamed, or it still reaches"
             " a `raise NotImplementedError()`, perhaps in another exercise that it calls."
         )
+    else:
+        return verdict
+    return replace(verdict, outcome=Outcome.FAILED, diagnosis=diagnosis)

@@ -1,137 +1,165 @@
-"""What the judge can tell from a student's code without running it."""
+"""Parse a cell, once, into statements that know which names they bind, read and change."""
+
+import __future__
 
 import ast
+import marshal
 import re
-import sys
-from collections.abc import Sequence
-from functools import lru_cache
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from course.grade.repair import newer_python
 from course.model import names
 
-_WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")
-_FIELD_LINE = re.compile(r"""\bf(["']).*""")
-_LOOKS_ANYWHERE = {"globals", "eval", "exec", "vars"}
+#: Magics that only time or hide the ordinary code that follows them.
+_WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|^([ \t]*)%time +", re.M)
 #: IPython rereads a cell for each magic in it, which is too slow for pasted data.
 _LONGEST_WITH_MAGICS = 20_000
+# Annotations are not evaluated, as they are not from Python 3.14 on.
+_FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
-@lru_cache(maxsize=512)
-def python(source: str) -> str:
-    """A cell as plain Python, with IPython's magics and stray indentation translated."""
-    source = _WRAPPING_MAGIC.sub("", source)
-    if names.statements(source) or len(source) > _LONGEST_WITH_MAGICS:
-        return source
-    if names.statements(requoted := _FIELD_LINE.sub(_requote, source)):
-        return requoted
-    try:
-        # IPython drops leading blank lines, which would shift the line numbers that we report.
-        blank = source[: len(source) - len(source.lstrip("\n"))]
-        return blank + TransformerManager().transform_cell(source)
-    except (SyntaxError, RuntimeError, ValueError):
-        return source
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """One top-level statement. Each is run by itself, so that an error costs only that one."""
+
+    node: ast.stmt
+    #: Its whole cell, as plain Python.
+    cell: str
+    #: Whether a notebook would show its value.
+    shown: bool = False
+
+    @cached_property
+    def defines(self) -> frozenset[str]:
+        return names.defines(self.node)
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        looped = names.defines(self.node.target) if isinstance(self.node, ast.For) else frozenset()
+        return names.reads(self.node) - looped
+
+    @cached_property
+    def changes(self) -> frozenset[str]:
+        """The names that it assigns into, or whose methods it calls for their effect."""
+        targets = []
+        for part in names.in_scope(self.node):
+            match part:
+                case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
+                    targets.append(part.value)
+                case ast.Expr(ast.Call(ast.Attribute(target))):
+                    targets.append(target)
+        return _roots(targets)
+
+    @cached_property
+    def passes(self) -> frozenset[str]:
+        """The names that it hands to a function that is called for its effect."""
+        arguments = []
+        for part in names.in_scope(self.node):
+            match part:
+                case ast.Expr(ast.Call(ast.Name("print" | "display"))):
+                    pass
+                case ast.Expr(ast.Call(_, positional, keywords)):
+                    arguments += [*positional, *(keyword.value for keyword in keywords)]
+        return _roots(arguments)
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @cached_property
+    def bytecode(self) -> bytes:
+        """What the student process runs. Its value is None unless the statement is `shown`."""
+        name = f"<cell {hash(self.cell)}>"
+        tree: ast.Expression | ast.Module = ast.Module([self.node], [])
+        if self.shown and isinstance(self.node, ast.Expr):
+            tree = ast.Expression(self.node.value)
+        mode = "exec" if isinstance(tree, ast.Module) else "eval"
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return marshal.dumps(compile(tree, name, mode, _FLAGS))
+        except _UNREADABLE as error:
+            # Such as a `return` outside any function, which the parser lets through.
+            return marshal.dumps(compile(f"raise SyntaxError({str(error)!r})", name, "exec"))
+
+    def is_among(self, others: "tuple[Statement, ...]") -> bool:
+        """Whether one of `others` is the same syntax tree, docstrings apart."""
+        return any(self is other or _same(self.node, other.node) for other in others)
 
 
-def _requote(line: re.Match[str]) -> str:
-    """Python 3.12 allows f"{row["x"]}". Before that, the inner quotes had to be the other kind."""
-    other = "'" if line[1] == '"' else '"'
-    return re.sub(r"\{[^{}]*\}", lambda field: field[0].replace(line[1], other), line[0])
+@dataclass(frozen=True)
+class Code:
+    statements: tuple[Statement, ...] = ()
+    #: Why the cell cannot run at all; empty if it can.
+    error: str = ""
 
 
-def needs_newer_python(source: str) -> bool:
-    """Whether a cell that this Python cannot read may be right in a later one."""
-    has_f_string = bool(_FIELD_LINE.search(source))
-    return sys.version_info < (3, 12) and has_f_string and bool(syntax_error(source))
+@lru_cache(maxsize=1024)
+def parse(source: str) -> Code:
+    """A cell's statements, with IPython's magics and later Pythons' syntax translated."""
+    error = "SyntaxError"
+    for python in _readings(source):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                nodes = [part for node in ast.parse(python).body for part in _one_by_one(node)]
+        except _UNREADABLE as problem:
+            if isinstance(problem, SyntaxError) and problem.lineno:
+                error = f"{type(problem).__name__} in line {problem.lineno}"
+        else:
+            quiet = python.rstrip().endswith(";")
+            return Code(tuple(Statement(n, python, n is nodes[-1] and not quiet) for n in nodes))
+    return Code(error=error)
 
 
 def syntax_error(source: str) -> str:
-    """Why a cell cannot run at all, or nothing if it can."""
-    if not names.statements(python(source)):
+    return parse(source).error
+
+
+def _readings(source: str) -> Iterator[str]:
+    yield source
+    yield (source := _WRAPPING_MAGIC.sub(r"\1", source))
+    if len(source) <= _LONGEST_WITH_MAGICS:
+        yield (source := newer_python.rewritten(source))
         try:
-            ast.parse(python(source))
-        except SyntaxError as error:
-            return f"{type(error).__name__} in line {error.lineno}"
-        except (ValueError, RecursionError, MemoryError):
-            return "SyntaxError"
-    return ""
+            # IPython drops leading blank lines, which would shift the line numbers that we report.
+            blank = source[: len(source) - len(source.lstrip("\n"))]
+            yield blank + TransformerManager().transform_cell(source)
+        except (SyntaxError, RuntimeError, ValueError):
+            return
 
 
-def _is_placeholder(node: ast.stmt) -> bool:
-    """Whether a statement is an answer as it was handed out."""
-    match node:
-        case ast.Assign(value=ast.Constant("?")):
-            return True
-        case ast.FunctionDef(body=[ast.Expr(ast.Constant()), only] | [only]):
-            return _is_placeholder(only)
-        case ast.ClassDef(body=body):
-            methods = [part for part in body if isinstance(part, ast.FunctionDef)]
-            return bool(methods) and all(map(_is_placeholder, methods))
-        case ast.Raise(exc=ast.Call(ast.Name("NotImplementedError"))):
-            return True
-    return False
+def _one_by_one(node: ast.stmt) -> list[ast.stmt]:
+    """Split `import a, b`, so that a package which is missing here does not cost the other."""
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+    return [node]
 
 
-@lru_cache(maxsize=512)
-def attempts(source: str) -> str:
-    """A cell as plain Python, with its placeholders blanked out."""
-    lines = python(source).split("\n")
-    for node in filter(_is_placeholder, names.statements(python(source))):
-        for number in range(node.lineno - 1, node.end_lineno or 0):
-            lines[number] = ""
-    return "\n".join(lines)
+def _roots(expressions: list[ast.expr]) -> frozenset[str]:
+    found = set()
+    for part in expressions:
+        while isinstance(part, ast.Attribute | ast.Subscript):
+            part = part.value
+        if isinstance(part, ast.Name):
+            found.add(part.id)
+    return frozenset(found)
 
 
-def defined(source: str) -> set[str]:
-    """The names that a cell binds, other than with a placeholder."""
-    return {name for node in names.statements(attempts(source)) for name in names.defines(node)}
+def _same(one: Any, other: Any) -> bool:
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, ast.AST):
+        return all(_same(getattr(one, key, None), getattr(other, key, None)) for key in one._fields)
+    if isinstance(one, list):
+        one, other = ([part for part in side if not _is_docstring(part)] for side in (one, other))
+        return len(one) == len(other) and all(map(_same, one, other))
+    return one == other
 
 
-def needed_lessons(lessons: Sequence[str], own: Sequence[str]) -> set[str]:
-    """The unchanged lesson cells that make or touch something that the student's cells use."""
-    made = {name for cell in lessons for name in defined(cell)}
-    wanted = {name for cell in own for name in _inputs(cell)}
-    if wanted & _LOOKS_ANYWHERE:
-        return set(lessons)
-    # A magic such as %time carries its code as text.
-    wanted |= {
-        word for cell in own if "get_ipython" in _inputs(cell) for word in re.findall(r"\w+", cell)
-    }
-    needed: set[str] = set()
-    while (
-        more := {cell for cell in lessons if wanted & made & (defined(cell) | _changes(cell))}
-        - needed
-    ):
-        needed |= more
-        wanted |= {name for cell in more for name in _inputs(cell)}
-    return needed
-
-
-@lru_cache(maxsize=512)
-def _inputs(source: str) -> frozenset[str]:
-    """The globals that a cell reads before it has bound them."""
-    read: set[str] = set()
-    bound: set[str] = set()
-    for node in names.statements(python(source)):
-        looped = names.defines(node.target) if isinstance(node, ast.For) else set()
-        read |= names.reads(node) - bound - looped
-        bound |= names.defines(node)
-    return frozenset(read)
-
-
-@lru_cache(maxsize=512)
-def _changes(source: str) -> frozenset[str]:
-    """The names whose objects a cell may alter, by assigning into them or calling their methods."""
-    changed = set()
-    for part in (part for node in names.statements(python(source)) for part in ast.walk(node)):
-        match part:
-            case (
-                ast.Subscript(target, ctx=ast.Store() | ast.Del())
-                | ast.Attribute(target, ctx=ast.Store())
-                | ast.Call(ast.Attribute(target))
-            ):
-                while isinstance(target, ast.Attribute):
-                    target = target.value
-                if isinstance(target, ast.Name):
-                    changed.add(target.id)
-    return frozenset(changed)
+def _is_docstring(node: Any) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from course.grade.repair import code
-from course.model.exercise import Exercise, Quiz, Written
-from course.model.notebook import role
-from course.model.submitted import SubmittedCell
+from course.grade.repair.code import syntax_error
+from course.model.exercise import Exercise
+from course.model.notebook import Role, role
+from course.model.submitted import SubmittedCell, Unreadable
 from course.model.unit import Unit
 
 
@@ -21,35 +22,36 @@ class MatchedCells:
     foreign: list[SubmittedCell]
 
 
-def match(unit: Unit, handed: list[SubmittedCell]) -> MatchedCells:
+def match(unit: Unit, submitted: list[SubmittedCell]) -> MatchedCells:
     """Know each cell by its id, then its grade id, its text, what it defines, or its place."""
     released = {cell["id"]: cell for cell in unit.released["cells"]}
-    by_source = defaultdict(list)
-    for key, cell in released.items():
-        by_source[plain(cell["source"])].append(key)
     owner: dict[int, str] = {}
+    free = set(released)
 
-    def claim(number: int, candidates: list[str]) -> None:
-        free = [key for key in candidates if key in released and key not in owner.values()]
-        if free and number not in owner:
-            owner[number] = free[0]
+    def claim(number: int, candidates: Iterable[str]) -> None:
+        if number not in owner and (key := next((k for k in candidates if k in free), None)):
+            owner[number] = key
+            free.remove(key)
 
     # Surest evidence first, so that a copy of a cell never takes the place of the original.
-    for number, one in enumerate(handed):
+    for number, one in enumerate(submitted):
         claim(number, [key for key in one.ids if one.grade_id in ("", key)])
-    for number, one in enumerate(handed):
+    for number, one in enumerate(submitted):
         claim(number, [one.grade_id])
-    unmarked = [(n, one) for n, one in enumerate(handed) if n not in owner and not one.grade_id]
+    unmarked = [(n, one) for n, one in enumerate(submitted) if n not in owner and not one.grade_id]
+    by_source = defaultdict(list)
+    for key in released if unmarked else ():
+        by_source[plain(released[key]["source"])].append(key)
     for number, one in unmarked:
         claim(number, [] if is_blank(one.source) else by_source[plain(one.source)])
     for number, one in unmarked:
-        claim(number, [exercise.id for exercise in unit.exercises if _defines(one, exercise)])
+        claim(number, (exercise.id for exercise in unit.exercises if _defines(one, exercise)))
 
     following = dict(zip(released, list(released.values())[1:]))
     found = MatchedCells({}, defaultdict(list), [])
     last = ""
-    for number, one in enumerate(handed):
-        if one.kind != "code" and last in following and role(following[last]) == "written":
+    for number, one in enumerate(submitted):
+        if one.kind != "code" and last in following and role(following[last]) is Role.WRITTEN:
             claim(number, [following[last]["id"]])
         if number in owner:
             found.cells[last := owner[number]] = one
@@ -60,19 +62,22 @@ def match(unit: Unit, handed: list[SubmittedCell]) -> MatchedCells:
     return found
 
 
-def is_this_unit(unit: Unit, found: MatchedCells, handed: list[SubmittedCell]) -> bool:
-    """Whether the cells hold half of this unit's exercises, or little besides one or two."""
-    coding = [
-        e for e in unit.exercises if not isinstance(e, Written) and not isinstance(e, Quiz)
-    ] or unit.exercises
+def require_this_unit(unit: Unit, found: MatchedCells, submitted: list[SubmittedCell]) -> None:
+    """Refuse a notebook with less than half of the exercises, unless it holds little else."""
+    refusal = f"it is not the {unit.name} notebook"
+    ours = {cell["id"] for cell in unit.released["cells"] if "nbgrader" in cell["metadata"]}
+    if found.foreign and not any(ours & {cell.grade_id, *cell.ids} for cell in submitted):
+        raise Unreadable(f"{refusal}: its graded cells are those of another notebook or edition")
+    coding: Sequence[Exercise] = unit.coding or unit.exercises
     present = sum(exercise.id in found.cells for exercise in coding)
-    return 2 * present >= len(coding) or (not found.foreign and len(handed) <= 5 * present)
+    if 2 * present < len(coding) and (found.foreign or len(submitted) > 5 * present):
+        raise Unreadable(refusal)
 
 
-def rejoin(handed: list[SubmittedCell]) -> list[SubmittedCell]:
+def rejoin(submitted: list[SubmittedCell]) -> list[SubmittedCell]:
     """Join code cells that were split inside a function."""
     joined: list[SubmittedCell] = []
-    for cell in handed:
+    for cell in submitted:
         above = joined[-1] if joined else None
         if above and above.kind == cell.kind == "code" and _continues(above.source, cell.source):
             # Editors differ over which half keeps the id and the metadata.
@@ -85,7 +90,7 @@ def rejoin(handed: list[SubmittedCell]) -> list[SubmittedCell]:
 
 
 def is_blank(text: str, stub: str = "") -> bool:
-    return plain(text) in ("", "YOUR ANSWER HERE", plain(stub))
+    return text == stub or plain(text) in ("", "YOUR ANSWER HERE", plain(stub))
 
 
 def plain(source: str) -> str:
@@ -97,10 +102,10 @@ def _continues(above: str, below: str) -> bool:
     """Whether `below` is the rest of a function or bracket that `above` opened."""
     if not re.search(r"^(def|class) ", above, re.M) or not below.strip():
         return False
-    broken = below.lstrip("\n")[0] in " \t" or bool(code.syntax_error(above))
+    broken = below.lstrip("\n")[0] in " \t" or bool(syntax_error(above))
     # A whole function that was pasted with its indentation runs as it is, and is not a part.
-    whole = re.match(r"\s+(def|class) ", below) and not code.syntax_error(below)
-    return broken and not whole and not code.syntax_error(f"{above}\n{below}")
+    whole = re.match(r"\s+(def|class) ", below) and not syntax_error(below)
+    return broken and not whole and not syntax_error(f"{above}\n{below}")
 
 
 def _defines(cell: SubmittedCell, exercise: Exercise) -> bool:

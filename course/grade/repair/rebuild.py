@@ -1,137 +1,211 @@
-"""Lay a student's cells onto the released notebook, and say what that took."""
+"""Put a student's work in its place in the released notebook, and say what that took."""
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from course.grade.repair import code, writing
-from course.grade.repair.cells import Repaired, RepairedCell
-from course.grade.repair.matching import MatchedCells, is_blank, is_this_unit, match, plain, rejoin
+from course.grade.repair import matching, writing
+from course.grade.repair.cells import Repaired, RepairedCell, SavedCheck
+from course.grade.repair.code import Code, Statement, parse
+from course.grade.repair.matching import MatchedCells, is_blank, plain
+from course.grade.repair.pictures import Pictures
 from course.model import names
-from course.model.notebook import Cell, role
-from course.model.submitted import SubmittedCell, Unreadable
+from course.model.notebook import Cell, Role, role
+from course.model.submitted import Files, SubmittedCell, read_cells
 from course.model.unit import Unit
 
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.M)
 
 
-def repair(unit: Unit, handed: list[SubmittedCell]) -> Repaired:
-    """Keep the release's order and locked cells, the student's answers, and all that they added."""
-    revived, notes = _revive(unit, handed)
-    joined = rejoin(revived)
-    found = match(unit, joined)
-    if not is_this_unit(unit, found, handed):
-        raise Unreadable(f"it is not the {unit.name} notebook")
-    marked = [cell.grade_id for cell in handed if cell.grade_id]
-    if len(marked) > len(set(marked)) or len(joined) < len(handed):
+def repair(unit: Unit, content: bytes, beside: Files) -> Repaired:
+    """Keep the release's order and locked cells, the student's answers, and all that they added.
+
+    `content` is the notebook's file, and `beside` the other files that came with it.
+    """
+    submitted = read_cells(content)
+    stubs = tuple(s for e in unit.exercises if e.names for s in parse(e.stub).statements)
+    revived, notes = _revive(unit, submitted, stubs)
+    joined = matching.rejoin(revived)
+    found = matching.match(unit, joined)
+    matching.require_this_unit(unit, found, submitted)
+    marked = [cell.grade_id for cell in submitted if cell.grade_id]
+    if len(marked) > len(set(marked)) or len(joined) < len(submitted):
         notes.append("Cells were copied or split. Split functions were joined, and copies kept.")
 
-    cells = [_added(cell) for cell in found.added[""]]
-    foreign = [_added(cell) for cell in found.foreign]
-    for cell in unit.released["cells"]:
-        cells += _lay(unit, cell, found.cells.get(cell["id"]))
-        cells += map(_added, found.added[cell["id"]])
-        if role(cell) == "setup":
-            cells += foreign
-            foreign = []
+    pictures = Pictures(beside)
+    cells = list(_in_released_order(unit, found, pictures))
+    for cell in cells:
+        if cell.own or cell.role is Role.SOLUTION:
+            cell.placeholders = frozenset(s for s in cell.code.statements if s.is_among(stubs))
     notes += writing.gather(cells)
-
-    own = [cell for cell in cells if cell.own]
-    attempts = {cell.id for cell in own if cell.role == "written"}
-    attempts.update(*(code.defined(c.source) for c in own if c.role in ("solution", "added")))
-    answered = sum(bool(attempts & {item.id, *item.names}) for item in unit.exercises)
-    notes += [*writing.offer_the_rest(cells), *_other_notes(unit, found, cells)]
-    pictures = {name: url for cell in handed for name, url in cell.pictures.items()}
-    return Repaired(cells, notes, answered, pictures)
-
-
-def _lay(unit: Unit, cell: Cell, theirs: SubmittedCell | None) -> list[RepairedCell]:
-    """A released cell, and whatever the student typed into it."""
-    kind = role(cell)
-    laid = RepairedCell(kind, cell["source"], cell["id"], outputs=theirs.outputs if theirs else [])
-    if not theirs or is_blank(theirs.source, cell["source"]):
-        return [laid]
-    if kind == "text":
-        typed = writing.inserted(cell["source"], theirs.source)
-        return [laid, RepairedCell("remark", typed, own=True)] if typed else [laid]
-    if kind == "written":
-        laid.source, laid.own = plain(theirs.source), True
-    elif theirs.kind == "code" and kind in ("solution", "lesson"):
-        if kind == "solution" and theirs.ran and code.needs_newer_python(theirs.source):
-            raise Unreadable(
-                f"{cell['id']} has an f-string that needs Python 3.12. Grade with that or later"
-            )
-        laid.source, laid.own = theirs.source, True
-    elif theirs.kind == "code":
-        above, below = _typed_into(unit, cell, theirs)
-        return [*above, laid, *below]
-    return [laid]
+    attempted = {cell.id for cell in cells if cell.own and cell.role is Role.WRITTEN}
+    attempted |= _defined(cells)
+    answered = sum(bool(attempted & {item.id, *item.names}) for item in unit.exercises)
+    notes += writing.offer_the_rest(unit, cells, found, beside, pictures)
+    notes += [f"The picture {name!r} was not handed in." for name in pictures.missing[:5]]
+    notes += _other_notes(unit, found, cells)
+    return Repaired(cells, _as_submitted(unit, submitted, found), notes, answered, pictures.urls)
 
 
-def _revive(unit: Unit, handed: list[SubmittedCell]) -> tuple[list[SubmittedCell], list[str]]:
+def _in_released_order(
+    unit: Unit, found: MatchedCells, pictures: Pictures
+) -> Iterator[RepairedCell]:
+    def added(cells: list[SubmittedCell]) -> Iterator[RepairedCell]:
+        for cell in cells:
+            if cell.kind == "code":
+                code = parse(cell.source)
+                yield RepairedCell(Role.LESSON, cell.source, "", True, cell.outputs, code)
+            elif not writing.is_editors_badge(cell.source):
+                yield RepairedCell(Role.TEXT, pictures.named_in(cell.source, cell), own=True)
+
+    yield from added(found.added[""])
+    foreign, answer = found.foreign, None
+    for cell in unit.released["cells"]:
+        theirs = found.cells.get(cell["id"])
+        answer = theirs if role(cell) is Role.SOLUTION else answer
+        yield from _restored(cell, theirs, answer, pictures)
+        yield from added(found.added[cell["id"]])
+        if role(cell) is Role.SETUP:
+            yield from added(foreign)
+            foreign = []
+
+
+def _restored(
+    cell: Cell, theirs: SubmittedCell | None, answer: SubmittedCell | None, pictures: Pictures
+) -> list[RepairedCell]:
+    """A released cell, and whatever the student typed into it. `answer` is the last one above."""
+    ours = RepairedCell(role(cell), cell["source"], cell["id"])
+    if ours.role not in (Role.TEXT, Role.WRITTEN):
+        ours.code = parse(ours.source)
+    if not theirs:
+        return [ours]
+    ours.outputs = theirs.outputs
+    if ours.role is Role.TEST:
+        ours.saved_check = _saved_check(ours, theirs, answer)
+    if is_blank(theirs.source, ours.source):
+        return [ours]
+    match ours.role:
+        case Role.TEXT:
+            if typed := writing.inserted(ours.source, theirs.source):
+                return [ours, RepairedCell(Role.TEXT, pictures.named_in(typed, theirs), own=True)]
+        case Role.WRITTEN:
+            ours.source, ours.own = pictures.named_in(plain(theirs.source), theirs), True
+        case Role.SOLUTION | Role.LESSON if theirs.kind == "code":
+            ours.source, ours.own, ours.code = theirs.source, True, parse(theirs.source)
+        case Role.SETUP | Role.TEST if theirs.kind == "code":
+            above, below = _typed_into(ours, theirs)
+            return [*_as_cell(above), ours, *_as_cell(below)]
+    return [ours]
+
+
+def _saved_check(
+    test: RepairedCell, theirs: SubmittedCell, answer: SubmittedCell | None
+) -> SavedCheck:
+    """The saved verdict counts only if it came from our check, run after the answer's cell."""
+    if not theirs.outputs or (answer and 0 < theirs.execution_count < answer.execution_count):
+        return SavedCheck.UNKNOWN
+    lines = iter(plain(theirs.source).splitlines())
+    if not all(line in lines for line in plain(test.source).splitlines()):
+        return SavedCheck.UNKNOWN
+    marks = re.findall(r"^[✓✗○]", "\n".join(out.get("text", "") for out in theirs.outputs), re.M)
+    if not marks or marks[-1] == "○":
+        return SavedCheck.UNKNOWN
+    return SavedCheck(marks[-1])
+
+
+def _typed_into(
+    locked: RepairedCell, theirs: SubmittedCell
+) -> tuple[list[ast.stmt], list[ast.stmt]]:
+    """The statements that a student put in a locked cell: those for above it, and for below."""
+    original = locked.code.statements
+    its_own = {name for statement in original for name in statement.defines}
+    above: list[ast.stmt] = []
+    below: list[ast.stmt] = []
+    side = below if locked.role is Role.SETUP else above
+    for statement in parse(theirs.source).statements:
+        node = statement.node
+        if isinstance(node, ast.With) and "check" in names.reads(node.items[0]):
+            side += [part for part in node.body if names.defines(part) - its_own]
+            side = below
+        elif not statement.is_among(original):
+            side.append(node)
+        elif "check" in statement.reads:
+            side = below
+    return above, below
+
+
+def _as_cell(nodes: list[ast.stmt]) -> list[RepairedCell]:
+    source = "\n".join(map(ast.unparse, nodes))
+    return [RepairedCell(Role.LESSON, source, own=True, code=parse(source))] if nodes else []
+
+
+def _as_submitted(
+    unit: Unit, submitted: list[SubmittedCell], found: MatchedCells
+) -> list[RepairedCell]:
+    roles = {cell["id"]: role(cell) for cell in unit.released["cells"]}
+    ids = {id(cell): key for key, cell in found.cells.items()}
+    cells = []
+    if not any(roles[key] is Role.SETUP for key in found.cells):
+        cells.append(RepairedCell(Role.SETUP, unit.setup, code=parse(unit.setup)))
+    for cell in submitted:
+        if cell.kind == "code":
+            key = ids.get(id(cell), "")
+            kind = roles.get(key, Role.LESSON)
+            own = not key or kind is Role.SOLUTION
+            cells.append(RepairedCell(kind, cell.source, key, own, code=parse(cell.source)))
+    return cells
+
+
+def _revive(
+    unit: Unit, submitted: list[SubmittedCell], stubs: tuple[Statement, ...]
+) -> tuple[list[SubmittedCell], list[str]]:
     """Turn Markdown and raw cells into code where they hold the only attempt at an exercise."""
     unanswered = {name for exercise in unit.exercises for name in exercise.names}
-    unanswered -= {name for c in handed if c.kind == "code" for name in code.defined(c.source)}
+
+    def answered_by(code: Code) -> set[str]:
+        asked = (s for s in code.statements if s.defines & unanswered and not s.is_among(stubs))
+        return {name for statement in asked for name in statement.defines} & unanswered
+
+    for cell in submitted:
+        if cell.kind == "code":
+            unanswered -= answered_by(parse(cell.source))
     cells, notes = [], []
-    for cell in handed:
-        source = _FENCE.sub("", cell.source)
-        suspect = cell.kind != "code" and re.search(r"^(def |class |\w+ *=)", source, re.M)
-        if suspect and (answered := code.defined(source) & unanswered):
-            notes.append(f"Turned the cell that holds {min(answered)} back into code.")
-            cell = replace(cell, kind="code", source=source)
+    for cell in submitted:
+        if cell.kind != "code" and any(name in cell.source for name in unanswered):
+            source = _FENCE.sub("", cell.source)
+            suspect = re.search(r"^(def |class |\w+ *=)", source, re.M)
+            if suspect and (answered := answered_by(parse(source))):
+                notes.append(f"Turned the cell that holds {min(answered)} back into code.")
+                cell = replace(cell, kind="code", source=source)
         cells.append(cell)
     return cells, notes
 
 
+def _defined(cells: Iterable[RepairedCell]) -> set[str]:
+    return {name for cell in cells for statement in cell.attempts for name in statement.defines}
+
+
 def _other_notes(unit: Unit, found: MatchedCells, cells: list[RepairedCell]) -> Iterator[str]:
-    released = unit.released["cells"]
-    needed = [cell["id"] for cell in released if role(cell) not in ("text", "lesson")]
-    if missing := [key for key in needed if key not in found.cells]:
+    needed = [cell for cell in cells if cell.role not in (Role.TEXT, Role.LESSON)]
+    if missing := [cell.id for cell in needed if cell.id not in found.cells]:
         yield f"Restored missing cells: {', '.join(missing)}."
-    if any(found.cells[key].grade_id != key for key in needed if key in found.cells):
+    present = [(cell, found.cells[cell.id]) for cell in needed if cell.id in found.cells]
+    if any(theirs.grade_id != ours.id for ours, theirs in present):
         yield "Cells had lost their metadata, and were known by id, content or place."
-    locked = [
-        cell for cell in released if role(cell) in ("setup", "test") and cell["id"] in found.cells
-    ]
     if edited := [
-        c["id"] for c in locked if plain(found.cells[c["id"]].source) != plain(c["source"])
+        ours.id
+        for ours, theirs in present
+        if ours.role in (Role.SETUP, Role.TEST)
+        and theirs.source != ours.source
+        and plain(theirs.source) != plain(ours.source)
     ]:
         yield f"Restored edited or outdated cells, keeping code typed in: {', '.join(edited)}."
-    if list(found.cells) != [cell["id"] for cell in released if cell["id"] in found.cells]:
+    if list(found.cells) != [cell.id for cell in cells if cell.id in found.cells]:
         yield "Put moved cells back in order."
     if found.foreign:
         yield "Cells from another notebook run first, so that they override nothing."
-    added = {name for cell in cells if cell.role == "added" for name in code.defined(cell.source)}
+    added = _defined(cell for cell in cells if not cell.id)
     for exercise in unit.exercises:
         if added & set(exercise.names):
             yield f"{exercise.title}: found an answer in an added cell."
-
-
-def _added(cell: SubmittedCell) -> RepairedCell:
-    kind = "added" if cell.kind == "code" else "remark"
-    return RepairedCell(kind, cell.source, own=True, outputs=cell.outputs)
-
-
-def _typed_into(
-    unit: Unit, locked: Cell, theirs: SubmittedCell
-) -> tuple[list[RepairedCell], list[RepairedCell]]:
-    """The code that a student put in a locked cell, as cells for above and below it."""
-    original = {ast.dump(node) for node in names.statements(locked["source"])}
-    asked = {name for exercise in unit.exercises for name in exercise.names}
-    above: list[ast.stmt] = []
-    below: list[ast.stmt] = []
-    side = below if role(locked) == "setup" else above
-    for node in names.statements(code.python(theirs.source)):
-        if isinstance(node, ast.With) and ast.unparse(node.items[0]).startswith("check."):
-            side += [part for part in node.body if names.defines(part) & asked]
-            side = below
-        elif ast.dump(node) not in original:
-            side.append(node)
-
-    def as_cells(nodes: list[ast.stmt]) -> list[RepairedCell]:
-        return (
-            [RepairedCell("added", "\n".join(map(ast.unparse, nodes)), own=True)] if nodes else []
-        )
-
-    return as_cells(above), as_cells(below)

@@ -2,16 +2,20 @@
 
 import builtins
 import json
+import marshal
 import operator
-from collections.abc import Callable, Iterator
+import shutil
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
 
 from course.grade.sandbox import wire
 from course.grade.sandbox.launcher import Launcher
-from course.grade.sandbox.session import held
+from course.grade.sandbox.session import RUN, held
 from course.grade.sandbox.watchdog import Watchdog
 from course.model import limits
 
@@ -20,91 +24,155 @@ _ERRORS = {
     for name, kind in vars(builtins).items()
     if isinstance(kind, type) and issubclass(kind, Exception) and kind is not ExceptionGroup
 }
+_ENDED = "ended its own process, ran out of memory or returned something too large"
+#: After a stop, a step that no answer needs is run again only if it took under this share of its
+#: limit. Running steps again is our doing, so it is charged just enough to keep it finite.
+_QUICK, _REPLAY_CHARGE = 0.1, 0.1
 
 
 class Stopped(BaseException):
     """The student process hung or died. No test can catch this by accident."""
+
+    @property
+    def unexplained(self) -> bool:
+        """Whether no limit stopped it. The cause may lie outside it, so it gets one more try."""
+        return str(self) == _ENDED
 
 
 class OutOfTime(BaseException):
     """The notebook has used up the time for all of its cells."""
 
 
+@dataclass(frozen=True)
+class Step:
+    """One statement for the student process to run."""
+
+    cell: str
+    bytecode: bytes
+    #: Whether an answer leans on it.
+    needed: bool
+    #: Its limit, as a multiple of the usual one.
+    allowance: int = 1
+
+
 class Student:
     """A student process that is started again, without the offending step, after each stop."""
 
-    def __init__(self, launcher: Launcher, seconds: float) -> None:
-        self._launcher, self._seconds = launcher, seconds
+    def __init__(self, launcher: Launcher, seconds: float, data: Path) -> None:
+        """`data` is the unit's own folder of files, if it exists. Each process gets a copy."""
+        self._launcher, self._seconds, self._data = launcher, seconds, data
         self._open = ExitStack()
         self._watchdog: Watchdog | None = None
-        self._finished: list[tuple[str, int]] = []
+        self._to_replay: list[Step] = []
         self._used = 0.0
+        self._has_output = False
+        #: The errors that `ask` has raised since `prepare`, even if a check caught them.
+        self.errors: list[Exception] = []
 
     def close(self) -> None:
         if self._watchdog:
             self._watchdog.kill()
             self._used += self._watchdog.used
             self._watchdog = None
+        self._has_output = False
         self._open.close()
 
-    def prepare(self) -> None:
-        """Have a live process that has run every finished statement, with a fresh allowance."""
-        while True:
-            used = self._used + (self._watchdog.used if self._watchdog else 0)
-            if used > self._seconds * limits.CELLS_PER_NOTEBOOK:
-                raise OutOfTime(f"{self._seconds * limits.CELLS_PER_NOTEBOOK:g} seconds")
-            if self._watchdog:
-                self._watchdog.renew()
-                return
+    def prepare(self) -> Watchdog:
+        """Have a live process that has run the earlier steps, with a fresh allowance."""
+        self.errors = []
+        while not self._watchdog:
+            self._require_time()
             self._restart()
+        self._require_time()
+        self._watchdog.seconds = self._seconds
+        self._watchdog.renew()
+        return self._watchdog
 
-    def run(self, source: str, position: int) -> str:
-        """Run one statement of a cell. Return its error, if any: the next one still runs."""
-        self.prepare()
-        problem = ""
-        try:
-            self.ask("run", source, position)
-        except Exception as error:
-            problem = f"{type(error).__name__}: {error.args[0]}"
-        self._finished.append((source, position))
-        return problem
+    def run(self, steps: Sequence[Step]) -> list[Exception | Stopped | None]:
+        """Run steps, and return what went wrong in each. The next one still runs."""
+        problems: list[Exception | Stopped | None] = []
+        tried_twice = None
+        while rest := steps[len(problems) :]:
+            try:
+                for step, (problem, seconds) in zip(rest, self._stream(self.prepare(), rest)):
+                    problems.append(problem)
+                    if step.needed or seconds < _QUICK * self._seconds:
+                        self._to_replay.append(step)
+                    self._require_time()
+            except Stopped as stop:
+                if stop.unexplained and tried_twice != len(problems):
+                    tried_twice = len(problems)
+                else:
+                    problems.append(stop)
+        return problems
 
     def ask(self, *request: Any) -> Any:
         """Send a request. Return the reply's value, or raise the built-in error that it names."""
+        value, error = self._exchange(cloudpickle.dumps(request))
+        if error:
+            self.errors.append(error)
+            raise error
+        return value
+
+    def outputs(self, draw: bool = True) -> Any:
+        """What has been printed and drawn since the last time."""
+        with suppress(Stopped):
+            return self._has_output and self._exchange(cloudpickle.dumps(("outputs", draw)))[0]
+        return None
+
+    def _stream(
+        self, watchdog: Watchdog, steps: Sequence[Step]
+    ) -> Iterator[tuple[Exception | None, float]]:
+        """Send steps in one request, and yield the error and the seconds of each as it ends."""
+        request = RUN + marshal.dumps([(step.cell, step.bytecode) for step in steps])
+        for step in steps:
+            watchdog.renew()
+            watchdog.seconds, began = self._seconds * step.allowance, watchdog.used
+            yield self._exchange(request)[1], watchdog.used - began
+            request = b""
+
+    def _exchange(self, request: bytes) -> tuple[Any, Exception | None]:
+        """Send the request, if there is one, and read one reply: a value or an error."""
         if not (watchdog := self._watchdog):
             raise Stopped("stopped")
-        message = cloudpickle.dumps(request)
         try:
             watchdog.awaited = True
-            self._line.send_bytes(message)
+            if request:
+                self._line.send_bytes(request)
             raw = self._line.recv_bytes(limits.REPLY)
             watchdog.awaited = False
             reply = json.loads(raw)
+            self._has_output = bool(reply["shown"])
             if "value" in reply:
-                return wire.decode(reply["value"], lambda number: Handle(self, number))
+                return wire.decode(reply["value"], lambda number: Handle(self, number)), None
             kind = _ERRORS.get(reply["error"], RuntimeError)
             error = kind.__new__(kind)
             error.args = (str(reply["message"]),)
+            return None, error
         except Exception:
             self.close()
-            reason = "ended its own process, ran out of memory or returned something too large"
-            raise Stopped(watchdog.reason or reason) from None
-        raise error
+            raise Stopped(watchdog.reason or _ENDED) from None
+
+    def _require_time(self) -> None:
+        allowed = self._seconds * limits.CELLS_PER_NOTEBOOK
+        if self._used + (self._watchdog.used if self._watchdog else 0) > allowed:
+            raise OutOfTime(f"{allowed:g} seconds")
 
     def _restart(self) -> None:
         self._line, scratch = self._open.enter_context(self._launcher.connect())
+        if self._data.is_dir():
+            shutil.copytree(self._data, scratch / "data", copy_function=shutil.copyfile)
         self._line.send_bytes(str(scratch).encode())
-        self._watchdog = Watchdog(int(self._line.recv_bytes()), scratch, self._seconds)
-        for number, step in enumerate(self._finished):
-            self._watchdog.renew()
-            try:
-                with suppress(Exception):
-                    self.ask("run", *step)
-            except Stopped:
-                del self._finished[number]
-                return
-        with suppress(Exception, Stopped):
-            self.ask("outputs", False)
+        self._watchdog = watchdog = Watchdog(int(self._line.recv_bytes()), scratch, self._seconds)
+        done = 0
+        try:
+            for _ in self._stream(watchdog, self._to_replay):
+                done += 1
+        except Stopped:
+            del self._to_replay[done]
+        else:
+            self._used -= (1 - _REPLAY_CHARGE) * watchdog.used
+            self.outputs(draw=False)
 
 
 class Handle:

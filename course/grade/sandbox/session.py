@@ -1,15 +1,16 @@
-"""Answer the judge's requests: run a statement, read a name, call an object."""
+"""Answer the judge's requests: run statements, read a name, call an object."""
 
-import __future__
-
-import ast
+import asyncio
 import base64
+import inspect
 import io
 import json
 import linecache
+import marshal
 import os
 import pickle
 import random
+import selectors
 import sys
 import warnings
 from collections.abc import Callable
@@ -25,8 +26,11 @@ from IPython.display import display
 from traitlets.config import Config
 
 from course.grade.sandbox import wire
-from course.model import limits, names
+from course.model import limits
 from helpers.check import builtin_name
+
+#: Opens a request to run statements. Every other request is a pickle.
+RUN = b"run"
 
 _held: list[Any] = []
 _outputs: list[list[str]] = []
@@ -48,6 +52,18 @@ def _show(kind: str, content: str) -> None:
             _outputs[-1][1] += content[: limits.OUTPUT_TEXT + 1]
     elif len(_outputs) < 3 * limits.OUTPUT_PICTURES:
         _outputs.append([kind, content[: limits.OUTPUT_TEXT + 1] if kind == "text" else content])
+
+
+def _reply(action: Callable[..., Any], *arguments: Any) -> bytes:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            reply = {"value": wire.encode(action(*arguments), _hold)}
+    except MemoryError:
+        # Whatever filled the memory may still hold it. The judge will start afresh.
+        os._exit(1)
+    except BaseException as error:
+        reply = {"error": builtin_name(error), "message": str(error)[:500]}
+    return json.dumps(reply | {"shown": bool(_outputs or plt.get_fignums())}).encode()
 
 
 class _Stream(io.TextIOBase):
@@ -77,6 +93,18 @@ class _Shell(InteractiveShell):
         return None, "agg"
 
 
+class _Loop(asyncio.SelectorEventLoop):
+    """Runs a top-level `await` without the pair of sockets that confinement would refuse."""
+
+    _csock = None
+
+    def _make_self_pipe(self) -> None:
+        pass
+
+    def _close_self_pipe(self) -> None:
+        pass
+
+
 class Session:
     """An IPython shell that does one thing for each request."""
 
@@ -103,35 +131,34 @@ class Session:
         # The same notebook earns the same score on every run, even if it forgot a seed.
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
+        # A notebook can import a module that it wrote itself.
+        sys.path.append(scratch := os.getcwd())  # noqa: PTH109
         while True:
             request = judge.recv_bytes()
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    action, *arguments = pickle.loads(request)
-                    value = getattr(self, action)(*arguments)
-                    reply = json.dumps({"value": wire.encode(value, _hold)})
-            except MemoryError:
-                # Whatever filled the memory may still hold it. The judge will start afresh.
-                os._exit(1)
-            except BaseException as error:
-                reply = json.dumps({"error": builtin_name(error), "message": str(error)[:500]})
-            judge.send_bytes(reply.encode())
+            sys.path_importer_cache.pop(scratch, None)
+            if request.startswith(RUN):
+                # One reply a statement, so that the judge knows which of them hangs.
+                for statement in marshal.loads(request.removeprefix(RUN)):
+                    judge.send_bytes(_reply(self.run, *statement))
+            else:
+                judge.send_bytes(_reply(self._act, request))
 
-    def run(self, source: str, position: int) -> None:
-        """Run one top-level statement of a cell, showing its value if it is the last."""
-        nodes = names.statements(source)
-        node = nodes[position]
+    def _act(self, request: bytes) -> Any:
+        action, *arguments = pickle.loads(request)
+        return getattr(self, action)(*arguments)
+
+    def run(self, cell: str, bytecode: bytes) -> None:
+        """Run one top-level statement of a cell, and show its value if it has one."""
+        code = marshal.loads(bytecode)
         # As in a kernel, `inspect` and tracebacks can find a function's source. The checks read it.
-        name = f"<cell {hash(source)}>"
-        linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
-        if isinstance(node, ast.Expr) and node is nodes[-1] and not source.rstrip().endswith(";"):
-            value = eval(compile(ast.Expression(node.value), name, "eval"), self.shell.user_ns)
-            if value is not None:
-                display(value)
-        else:
-            # Annotations are not evaluated, as they are not from Python 3.14 on.
-            lazy = __future__.annotations.compiler_flag
-            exec(compile(ast.Module([node], []), name, "exec", lazy), self.shell.user_ns)
+        name = code.co_filename
+        linecache.cache[name] = len(cell), None, cell.splitlines(keepends=True), name
+        value = eval(code, self.shell.user_ns)
+        if code.co_flags & inspect.CO_COROUTINE:
+            value = _Loop(selectors.SelectSelector()).run_until_complete(value)
+        if value is not None:
+            self.shell.user_ns["_"] = value
+            display(value)
 
     def read(self, name: str) -> Any:
         if name not in self.shell.user_ns:

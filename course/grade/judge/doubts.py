@@ -1,0 +1,132 @@
+"""Tell whether a failed test may be our fault, and not the student's."""
+
+import ast
+import re
+import sys
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from course.grade.judge.run import Run, Trial
+from course.grade.repair import newer_python
+from course.grade.repair.cells import Repaired, SavedCheck
+from course.grade.repair.code import Statement
+from course.grade.sandbox.remote import Stopped
+from course.model.exercise import Quiz
+from course.model.verdict import NOT_ATTEMPTED
+
+#: Libraries whose later versions give other results, with no error, for the same code.
+_CHANGEABLE = re.compile(r"\b(pd|pandas|sklearn)\b")
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A failed test, with all that bears on its cause."""
+
+    trial: Trial
+    saved_check: SavedCheck
+    #: The names and statements that the answer leans on.
+    names: set[str]
+    statements: set[Statement]
+    #: What went wrong in those statements, and then in the test.
+    errors: list[BaseException]
+
+    @classmethod
+    def of(cls, run: Run, test: str, saved_check: SavedCheck) -> "Failure":
+        trial = run.trials[test]
+        names, statements = run.notebook.leaned_on(trial.exercise.names)
+        # An earlier error counts only if it may be why the test found something missing.
+        lacks = trial.verdict == NOT_ATTEMPTED or any(
+            isinstance(e, NameError) for e in trial.errors
+        )
+        earlier = [error for s, error in run.failures.items() if lacks and s in statements]
+        return cls(trial, saved_check, names, statements, [*earlier, *trial.errors])
+
+    @property
+    def fails_visibly(self) -> bool:
+        return self.trial.verdict.visible or self.trial.verdict == NOT_ATTEMPTED
+
+    @property
+    def seen_by_student(self) -> bool:
+        """Whether the same check failed for the student too."""
+        return self.saved_check is SavedCheck.FAILED and self.trial.verdict.visible
+
+    @property
+    def passed_for_student(self) -> bool:
+        return self.saved_check is SavedCheck.PASSED and self.fails_visibly
+
+    def quoted_by(self, kind: type[Exception]) -> set[str]:
+        """The names in the messages of the errors of exactly this kind."""
+        messages = (str(error.args[0]) for error in self.errors if type(error) is kind)
+        return {name for message in messages for name in re.findall(r"'([\w.]+)'", message)}
+
+
+def may_come_from_our_changes(failure: Failure, run: Run, repaired: Repaired) -> bool:
+    """Whether the test could pass in the notebook as the student had it."""
+    if isinstance(failure.trial.exercise, Quiz) and not failure.fails_visibly:
+        return False
+    if failure.passed_for_student:
+        return True
+    if failure.seen_by_student:
+        return False
+    ours = {statement for cell in repaired.cells for statement in cell.code.statements}
+    theirs = [statement for cell in repaired.as_submitted for statement in cell.code.statements]
+    bound = {name for statement in theirs for name in statement.defines}
+    bound -= {name for statement in run.failures for name in statement.defines}
+    # Joining two cells turns the names of the second into local ones.
+    joined = {name for statement in theirs if statement not in ours for name in statement.defines}
+    skipped = ours.difference(*run.chosen.values())
+    variables = failure.names - run.notebook.libraries - set(failure.trial.exercise.names)
+    return bool(
+        failure.quoted_by(NameError) & bound
+        or failure.quoted_by(UnboundLocalError) & joined
+        or any(statement.passes & variables for statement in skipped)
+    )
+
+
+def lacking_here(failure: Failure) -> str:
+    """What the answer needs and this machine lacks, if anything."""
+    if newer_python.MARKER in failure.quoted_by(NameError):
+        return "an f-string that needs Python 3.12. Grade with that or later"
+    package = missing_package(failure)
+    return (
+        package
+        and f"the package {package}, which is not installed here. Install it and grade again"
+    )
+
+
+def missing_package(failure: Failure) -> str:
+    if not (missing := failure.quoted_by(ModuleNotFoundError)):
+        return ""
+    # A message could carry a hidden input, so only a name that stands in an import is repeated.
+    imported = {
+        name.partition(".")[0]
+        for statement in failure.statements
+        for node in ast.walk(statement.node)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for name in [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
+    }
+    return min(missing & imported, default="")
+
+
+def differs_here(failure: Failure) -> str:
+    """Why a check that passed for the student may fail here. Empty if the answer has changed."""
+    if not failure.passed_for_student:
+        return ""
+    for error in failure.errors:
+        if isinstance(error, Stopped):
+            return f"here it {error}. Raise the unit's limit if that is too strict"
+    raised = [e for e in failure.errors if not isinstance(e, NameError | NotImplementedError)]
+    code = "\n".join({statement.cell for statement in failure.statements})
+    if raised:
+        what = f"stops with {type(raised[0]).__name__}"
+    elif not failure.errors and failure.trial.verdict.visible and _CHANGEABLE.search(code):
+        what = "gives another result"
+    else:
+        return ""
+    libraries = ", ".join(f"{n} {version(n)}" for n in ("numpy", "pandas", "scipy", "scikit-learn"))
+    python = ".".join(map(str, sys.version_info[:2]))
+    return (
+        f"here it {what}. It may need other versions than ours (Python {python}, {libraries}), or"
+        " it was edited after the check last ran. If it is simply wrong, clear that check's output"
+        " in the submitted file and grade again"
+    )
