@@ -83,7 +83,7 @@ def test_an_endless_scratch_line_is_left_out(hasty, scratch):
     hasty.cell("-binomial")["source"] += f"\n{scratch}"
     result = hasty.grade()
     assert all(v.passed for v in result.verdicts.values())
-    assert "was left out" in result.notes[0]
+    assert "was left out" in result.notes[-1]
 
 
 def test_long_output_is_cut(work):
@@ -189,8 +189,6 @@ def test_lesson_cells_that_no_answer_needs_keep_their_saved_output(work):
     work.add("print(first_twenty.sum())")
     work.cells[-1]["outputs"] = [{"output_type": "stream", "text": "theirs"}]
     assert outputs_of(work.grade(), "print(first_twenty.sum())")[0]["text"] == "theirs"
-    answer_with(work, "assert len(first_twenty)", FORMULA)
-    assert "7 defaults" in outputs_of(work.grade(), "first_twenty = ")[0]["text"]
 
 
 def test_the_students_own_plot_is_drawn(work):

@@ -123,7 +123,7 @@ def test_an_exercise_without_points_holds_nothing_up(work):
             "Mine().go()",
         ),
         ("import asyncio\nHALF = await asyncio.sleep(0.01, 0.5)", "assert HALF == 0.5"),
-        ("%time HALF = pi * 0 + 0.5", "assert HALF == 0.5"),
+        ("%time HALF = z[0] * 0 + 0.5", "assert HALF == 0.5"),
         ("type Points = list[float]", "points: Points = xs"),
         ('print(f"{"\\n".join(["a", "b"])}")', "pass"),
         ("", "assert len(failed) == len(risk)"),

@@ -85,7 +85,8 @@ class Run:
         for statement, problem in zip(statements, self.student.run(steps)):
             if isinstance(problem, Stopped):
                 problems.append(f"Line {statement.node.lineno} {problem}, and was left out.")
-                self.notes.append(f"{cell.id or 'An added cell'}: {problems[-1]}")
+                name = cell.id or f"Cell {self.notebook.cells.index(cell) + 1}, added"
+                self.notes.append(f"{name}: {problems[-1]}")
             elif problem:
                 problems.append(f"{type(problem).__name__}: {problem.args[0]}")
             if problem:

@@ -110,7 +110,7 @@ def _rewritten(released: str, theirs: SubmittedCell) -> str:
     new = [
         (start, end) for change, _, _, start, end in changes if change != "equal" and end > start
     ]
-    if sum(_letters(" ".join(words[start:end])) for start, end in new) < _PHRASE:
+    if all(_letters(" ".join(words[start:end])) < _PHRASE for start, end in new):
         return ""
     return " ".join(words[new[0][0] : new[-1][1]])
 
