@@ -3,8 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from course.model.deadlines import Lateness, Settings
 from course.model.errors import CourseError
-from course.store.deadlines import Lateness, Settings, read_settings
+from course.store.deadlines import read_settings
 from tests.term import LESSON
 
 TOP = 'timezone = "Europe/Rome"\ngrace_minutes = 15\npercent_per_day = 10\n'

@@ -93,7 +93,9 @@ def test_a_term(lms, course, unit, grader, tmp_path):
 
     def exported(*options):
         mlfin(course, "export", 2, "--into", sheet, "-o", upload, *options)
-        return dict(zip(CLASS, [row[GRADE_COLUMN[lms]] for row in rows(upload)][-len(CLASS) :]))
+        who = {"canvas": "SIS Login ID", "moodle": "Email address"}.get(lms, "Username")
+        sent = {row[who].strip("#").split("@")[0]: row[GRADE_COLUMN[lms]] for row in rows(upload)}
+        return {student: sent.get(student.username, "") for student in CLASS}
 
     # The first download, of a release that has a faulty test.
     first = release(course, with_a_faulty_test(unit.master))
@@ -158,9 +160,11 @@ def test_a_term(lms, course, unit, grader, tmp_path):
     assert exported() == final
     settle(f'"{LATE.name}" = "2026-10-07"')
     assert exported() == final | {LATE: "14.8"}  # 21, less 1 day
-    for before, after in zip(rows(sheet), rows(upload), strict=True):
-        changed = {title for title in before | after if before[title] != after[title]}
-        assert changed <= {GRADE_COLUMN[lms], "Feedback comments", "Feedback to Learner"}
+    filled = {GRADE_COLUMN[lms], "Feedback comments", "Feedback to Learner"}
+    for after in rows(upload):
+        untouched = {title: cell for title, cell in after.items() if title not in filled}
+        assert any(untouched.items() <= before.items() for before in rows(sheet))
+        assert not any("Midterm" in title for title in after)
 
     mlfin(course, "feedback")
     page = course.feedback(LATE.folder(lms), LESSON).read_text(encoding="utf-8")

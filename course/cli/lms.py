@@ -5,14 +5,20 @@ from typing import Annotated
 
 import typer
 
-from course.cli.common import Matches, here, say
+from course.cli.common import Matches, Units, here, say
 
 
 def collect(
-    unit: Annotated[str, typer.Argument(metavar="UNIT", help="A unit's name or number.")],
+    units: Annotated[
+        list[str],
+        typer.Argument(metavar="UNIT...", help="The units that it holds, by name or number."),
+    ],
     download: Annotated[Path, typer.Argument(metavar="ZIP", help="The download, or a folder.")],
     roster: Annotated[
-        Path | None, typer.Option(metavar="CSV", help="The LMS's grade sheet. It is remembered.")
+        Path | None, typer.Option(metavar="SHEET", help="The LMS's grade sheet. It is remembered.")
+    ] = None,
+    groups: Annotated[
+        Path | None, typer.Option(metavar="SHEET", help="Each student's group, for group work.")
     ] = None,
     match: Matches = None,
     lms: Annotated[
@@ -23,17 +29,20 @@ def collect(
     """Put an LMS's download into submitted/."""
     from course.collect import intake
 
-    for line in intake.collect(here(), unit, download, roster, matches=match, lms=lms).lines():
-        say(line)
+    course = here()
+    for unit in course.unit_names(units):
+        done = intake.collect(course, unit, download, roster, matches=match, lms=lms, groups=groups)
+        for line in done.lines():
+            say(line)
 
 
 def export(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The .csv or .xlsx to write.")
     ],
-    unit: Annotated[str | None, typer.Argument(metavar="[UNIT]")] = None,
+    units: Units = None,
     into: Annotated[
-        Path | None, typer.Option(metavar="CSV", help="The LMS's grade sheet, to fill in.")
+        Path | None, typer.Option(metavar="SHEET", help="The LMS's grade sheet, to fill in.")
     ] = None,
     column: Annotated[
         str | None, typer.Option(metavar="TITLE", help="Which column to fill. It is remembered.")
@@ -52,7 +61,7 @@ def export(
 
     for line in export_grades(
         here(),
-        unit,
+        units or [],
         output,
         into,
         column=column,

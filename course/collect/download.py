@@ -10,7 +10,7 @@ from course.lms import plain
 from course.lms.known import KNOWN
 from course.lms.model import Listing, Lms, Upload
 from course.model.errors import CourseError
-from course.store.roster import Sender
+from course.model.roster import Sender, index
 
 _RECEIPT_BYTES = 1_000_000
 
@@ -97,6 +97,13 @@ def _attempts(
     )
     for path, upload in uploads.items():
         grouped[upload.key][upload.time].append(DownloadedFile(path, upload, entries[path]))
+    for first, *others in index((key.casefold(), key) for key in grouped).values():
+        if others:
+            raise CourseError(
+                f"The download has work of both {first} and {others[0]}, which differ only in "
+                "case. Unpack it, and give them one name if they are one student, or clearly "
+                "different names if they are two. Then collect the folder."
+            )
     attempts = {}
     for key, by_time in grouped.items():
         ordered = [by_time[time] for time in sorted(by_time, key=lambda t: t or datetime.min)]

@@ -2,11 +2,10 @@
 
 from course.collect import files
 from course.collect.download import Download
-from course.lms import plain
-from course.store.attempts import History
-from course.store.enrolments import by_folder
+from course.model.attempts import History
+from course.model.matching import Match, match
+from course.model.roster import LmsName, Roster, Sender
 from course.store.folder import Course
-from course.store.roster import Roster, Sender
 
 
 def choose_folders(
@@ -14,34 +13,39 @@ def choose_folders(
 ) -> dict[Sender, str]:
     """A folder for each sender. Once given, it stays theirs, whoever they turn out to be."""
     given = {a.sender.scoped(unit): name for name, past in ledger.items() for a in past.attempts}
-    owners = {name: by_folder(name) for name in course.students(unit)}
+    owners = {name: Sender.of_folder(name) for name in course.students(unit)}
     owners |= {name: past.latest.sender for name, past in ledger.items()}
     fresh = {sender.scoped(unit) for sender in download.attempts}
     others = [sender for sender in owners.values() if sender.scoped(unit) not in fresh]
-    matches = roster.match([*download.attempts, *others], unit)
-    # Work that is sent by email joins the same person's work from the LMS.
-    joins = {
-        matches[sender].person: name
-        for name, sender in owners.items()
-        if sender in matches and plain.LMS.name in (sender.lms, download.lms.name)
-    }
+    matches = match(roster, [*download.attempts, *others], unit)
+
+    def may_join(sender: Sender) -> bool:
+        """Work sent by email joins that from the LMS, and so does any member's for a group."""
+        return LmsName.PLAIN in (sender.lms, download.lms.name) or bool(matches[sender].group)
+
+    joins = {matches[s].people: name for name, s in owners.items() if s in matches and may_join(s)}
     taken, folders = set(ledger), {}
     for sender in download.attempts:
-        person = matches[sender].person
-        name = given.get(sender.scoped(unit)) or (person and joins.get(person))
+        people = matches[sender].people
+        name = given.get(sender.scoped(unit)) or (joins.get(people) if people else None)
         if not name:
-            lasting = download.lms is not plain.LMS and not download.lms.per_assignment
-            label = sender.key if lasting or not person else person.id
-            if download.lms.per_assignment and not person:
-                label = f"{sender.name} {sender.key}"
-            name = files.folder_name(label)
-            if name in taken and not _is_same(owners.get(name), sender, person is None):
+            name = files.folder_name(_label(sender, matches[sender]))
+            if name in taken and not _is_same(owners.get(name), sender, not people):
                 name += f"-{files.short_hash(sender.scoped(unit))}"
         taken.add(name)
         folders[sender] = name
-        if person and download.lms is plain.LMS:
-            joins[person] = name
+        if people and may_join(sender):
+            joins[people] = name
     return folders
+
+
+def _label(sender: Sender, found: Match) -> str:
+    """What a new folder is named after: something that lasts all term, where there is any."""
+    if found.group:
+        return f"group {found.group}"
+    if found.people and (sender.lms is LmsName.PLAIN or sender.lms.per_assignment):
+        return found.people[0].id
+    return f"{sender.name} {sender.key}" if sender.lms.per_assignment else sender.key
 
 
 def _is_same(owner: Sender | None, sender: Sender, unmatched: bool) -> bool:

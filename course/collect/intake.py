@@ -1,29 +1,31 @@
 """Collect a download: keep every attempt, and put each student's latest in `submitted/`."""
 
 import shutil
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from nbgrader import api
-
-from course.collect import archive, files
+from course.collect import archive, files, notebooks
 from course.collect.download import Download, DownloadedFile, sort_download
 from course.collect.files import File, Files
 from course.collect.folders import choose_folders
 from course.collect.summary import Collected
-from course.lms import known, plain
-from course.lms.model import split_name
+from course.lms import known
+from course.lms.groups import read_groups
 from course.lms.times import spelt_time
 from course.model import limits
+from course.model.attempts import Attempt, History
 from course.model.errors import CourseError
-from course.model.submitted import Unreadable, read_cells
-from course.store import gradebook
-from course.store.attempts import Attempt, History, load_ledger, save_ledger
+from course.model.matching import match
+from course.model.roster import LmsName, Sender
+from course.store.attempts import load_ledger, save_ledger
 from course.store.deadlines import read_settings
-from course.store.enrolments import Enrolment, class_list
+from course.store.enrolments import name_folders, read_class_list
 from course.store.folder import Course
-from course.store.roster import Roster, Sender
+from course.store.roster import Roster
 from course.store.submissions import TIMESTAMP
 
 # The grader breaks ties by a file's date, which must not depend on when it was downloaded.
@@ -38,6 +40,7 @@ def collect(
     *,
     matches: list[str] | None = None,
     lms: str | None = None,
+    groups: Path | None = None,
 ) -> Collected:
     """Collect `source` for one unit. Nothing in `submitted/` changes until all of it is read."""
     (unit,) = course.unit_names([wanted])
@@ -46,13 +49,18 @@ def collect(
     if course.root.resolve().is_relative_to(source.resolve()):
         raise CourseError(f"{source} holds the course itself. Name the folder of students' work.")
     with course.locked(), archive.opened(source) as entries:
-        roster, before = Roster.load(course), load_ledger(course, unit)
-        listed = set(roster.enrol(sheet, unit) if sheet else ())
+        roster, before = Roster.load(course), _still_kept(course, unit)
+        listed = roster.enrol(sheet.lms.name, sheet.entries, unit) if sheet else []
+        if groups:
+            roster.groups[unit] = read_groups(groups, roster)
         chosen = known.named(lms) if lms else None
         download = sort_download(source.name, entries, unit, roster.by_handle(), chosen)
-        times = _sheet_times(sheet, download, source.name) if sheet else {}
+        in_groups = [roster.group_of(person, unit) for person in listed]
+        times = _sheet_times(sheet, in_groups, download, source.name) if sheet else {}
         senders = [*download.attempts, *(history.latest.sender for history in before.values())]
         roster.settle(matches or [], [(sender, unit) for sender in senders])
+        cell_ids = notebooks.cell_ids(course)
+        notebooks.refuse_another_unit(source.name, _sample(download), unit, cell_ids)
 
         result, ledger = Collected(unit, download.lms, download.strays, zone), dict(before)
         folders = choose_folders(course, unit, download, roster, before)
@@ -60,9 +68,12 @@ def collect(
             student = folders[sender]
             notes = result.notes.setdefault(student, [])
             history, kept = ledger.get(student, History()), course.attempts(student, unit)
-            for handed in attempts:
-                time = handed[0].upload.time or times.get(sender.key)
-                attempt, content = _attempt(sender, handed, time, zone, notes)
+            for uploaded in attempts:
+                time = uploaded[0].upload.time or times.get(sender)
+                attempt, content = _attempt(sender, uploaded, time, zone, notes)
+                if not (repeated := history.find(attempt)) or attempt.time != repeated.time:
+                    fits = notebooks.has_notebook(content, unit, cell_ids)
+                    attempt = replace(attempt, has_notebook=fits)
                 earlier, history = history, history.with_attempt(attempt)
                 if not (folder := kept / (history.find(attempt) or attempt).folder).exists():
                     files.write_folder(folder, content)
@@ -73,61 +84,87 @@ def collect(
             _place(course, unit, student, before.get(student), ledger[student], result)
         save_ledger(course, unit, ledger)
         # Another class's sheet would leave its students on the roster as absent all term.
-        found = roster.match(download.attempts, unit).values()
-        result.sheet_fits = not sheet or any({m.person, *m.candidates} & listed for m in found)
+        found = match(roster, download.attempts, unit).values()
+        senders_may_be = {person for one in found for person in (*one.people, *one.candidates)}
+        result.sheet_fits = not sheet or not senders_may_be.isdisjoint(listed)
         if result.sheet_fits:
             roster.save(course)
-        result.enrolments = class_list(course, unit, Roster.load(course), ledger)
-        _name_students(course, result.enrolments)
+        result.class_list = read_class_list(course, unit, Roster.load(course))
+        name_folders(course, result.class_list.enrolments)
     return result
 
 
-def _sheet_times(sheet: known.GradeSheet, download: Download, name: str) -> dict[str, datetime]:
+def _still_kept(course: Course, unit: str) -> dict[str, History]:
+    """The recorded attempts, less any whose folder the instructor has removed from `attempts/`."""
+    return {
+        student: History(kept)
+        for student, history in load_ledger(course, unit).items()
+        if (
+            kept := tuple(
+                a for a in history.attempts if (course.attempts(student, unit) / a.folder).is_dir()
+            )
+        )
+    }
+
+
+def _sample(download: Download) -> Iterator[Files]:
+    """The latest attempts of enough students to tell which unit a download is for."""
+    for sender, attempts in islice(download.attempts.items(), 15):
+        yield _attempt(sender, attempts[-1], None, None, [])[1]
+
+
+def _sheet_times(
+    sheet: known.GradeSheet, groups: list[str], download: Download, name: str
+) -> dict[Sender, datetime]:
     """The times on a sheet, once it is known to go with the download."""
-    if plain.LMS not in (sheet.lms, download.lms) and sheet.lms is not download.lms:
+    if LmsName.PLAIN not in (sheet.lms.name, download.lms.name) and sheet.lms is not download.lms:
         raise CourseError(
             f"{name} is from {download.lms.name}, but {sheet.sheet.name} is from {sheet.lms.name}."
         )
-    if not (sheet.lms is download.lms and sheet.lms.per_assignment):
+    if not (sheet.lms is download.lms and sheet.lms.name.per_assignment):
         return {}
-    keys = {sender.key for sender in download.attempts}
-    rows = [(row, entry) for row, entry in sheet.students if entry.key in keys]
-    if not rows:
+    rows = sheet.rows_of(download.attempts, groups)
+    if not any(rows.values()):
         raise CourseError(
             f"Nobody in {name} is on {sheet.sheet.name}. {sheet.lms.name} numbers students anew "
-            "for each assignment, so give this assignment's own worksheet."
+            "for each assignment, so give this assignment's own worksheet. "
+            "If this is group work and the worksheet has no groups, add --groups SHEET."
         )
-    times = {}
-    for row, entry in rows:
-        if time := spelt_time(entry.time):
-            times[entry.key] = time
-        elif entry.time:
-            raise CourseError(
-                f"{sheet.sheet.name}, line {row.line}: {entry.time!r} is not a time such as "
-                "'Tuesday, 6 October 2026, 9:05 PM'. Download the worksheet again, in English."
-            )
+    times: dict[Sender, datetime] = {}
+    for sender, found in rows.items():
+        for row, entry in found:
+            if time := spelt_time(entry.time):
+                times[sender] = max(time, times.get(sender, time))
+            elif entry.time:
+                raise CourseError(
+                    f"{sheet.sheet.name}, line {row.line}: {entry.time!r} is not a time such as "
+                    "'Tuesday, 6 October 2026, 9:05 PM'. Download the worksheet again, in English."
+                )
     return times
 
 
 def _attempt(
     sender: Sender,
-    handed: list[DownloadedFile],
+    uploaded: list[DownloadedFile],
     time: datetime | None,
     zone: ZoneInfo | None,
     notes: list[str],
 ) -> tuple[Attempt, Files]:
     """Read one attempt. Its files come with a timestamp.txt, if there is a time."""
-    orders = sorted({file.upload.order for file in handed})
-    named, room = [], limits.SUBMITTED_BYTES - limits.MB
-    for file in sorted(handed, key=lambda file: (file.entry.size, file.path)):
-        own_date = sender.lms == plain.LMS.name
+    orders = sorted({file.upload.order for file in uploaded})
+    named, room = [], limits.SUBMITTED_BYTES
+    for file in sorted(uploaded, key=lambda file: (file.entry.size, file.path)):
+        own_date = sender.lms is LmsName.PLAIN
         mtime = file.entry.mtime if own_date else _FIXED_DATE + orders.index(file.upload.order)
         if file.entry.size <= room:
             room -= file.entry.size
             named.append((file.upload.file, File(file.entry.read(), mtime)))
         else:
             size = f"{file.entry.size / limits.MB:,.0f} MB"
-            notes.append(f"{file.upload.file} ({size}) is too large, and was not collected.")
+            notes.append(
+                f"{file.upload.file} ({size}) is too large, and was not collected. "
+                f"One attempt may hold {limits.SUBMITTED_BYTES // limits.MB} MB."
+            )
             named.append((f"{file.upload.file} was too large.txt", File(size.encode(), mtime)))
     content = files.safely_named(named)
     digest, stamp = files.digest(content), ""
@@ -136,7 +173,7 @@ def _attempt(
         stamp = utc.isoformat()
         text = f"{utc:%Y-%m-%d %H:%M:%S.%f} UTC" if zone else f"{utc:%Y-%m-%d %H:%M:%S}"
         content[TIMESTAMP] = File(text.encode(), _FIXED_DATE)
-    main = max(handed, key=lambda f: (f.path.lower().endswith(".ipynb"), f.upload.order, f.path))
+    main = max(uploaded, key=lambda f: (f.path.lower().endswith(".ipynb"), f.upload.order, f.path))
     when = f"{time:%Y-%m-%d-%H%M%S}" if time else orders[-1] or "undated"
     attempt = Attempt(
         sender,
@@ -146,21 +183,24 @@ def _attempt(
         time=time.isoformat() if time else "",
         stamp=stamp,
         order=orders[-1],
-        packed=max(file.entry.mtime for file in handed),
-        late=any(file.upload.late for file in handed),
+        packed=max(file.entry.mtime for file in uploaded),
+        late=any(file.upload.late for file in uploaded),
     )
     return attempt, content
 
 
 def _doubts(before: History, after: History, attempt: Attempt) -> list[str]:
     """What is odd about a download's latest attempt, beside those that were collected before."""
-    if after.find(attempt) is not after.latest:
+    found = after.find(attempt) or attempt
+    if found is not after.latest:
+        if after.latest.has_notebook and not found.has_notebook:
+            return ["the last upload has no notebook of this unit, so the one that has stays."]
         return ["this download holds an earlier attempt, so the later one stays."]
     if not before.attempts or before.find(attempt) or not attempt.time:
         return []
     same_time = attempt.time == before.latest.time
     same_work = attempt.digest == before.latest.digest
-    if known.KNOWN[attempt.sender.lms].per_assignment and same_time != same_work:
+    if attempt.sender.lms.per_assignment and same_time != same_work:
         changed, same = ("work", "time") if same_time else ("time", "work")
         return [f"the {changed} changed but not the {same}. Are the ZIP and the sheet both new?"]
     return []
@@ -175,10 +215,12 @@ def _place(
         result.unchanged.append(student)
         return
     content, notes = _for_grading(kept / new.latest.folder)
-    if not any(map(_is_notebook, content.values())):
+    if not any(notebooks.cells_of(file.content) for file in content.values()):
         notes.append("no notebook can be read in the latest attempt.")
         if len(new.attempts) > 1:
             notes[-1] += f" Earlier ones are in {kept.relative_to(course.root).as_posix()}/."
+    elif not new.latest.has_notebook:
+        notes.append("the notebook seems to be that of another unit.")
     (result.replaced if target.exists() else result.new).append(student)
     if target.exists():
         there = files.digest(files.read_folder(target))
@@ -196,38 +238,7 @@ def _place(
 
 
 def _for_grading(attempt: Path) -> tuple[Files, list[str]]:
-    handed = files.read_folder(attempt)
-    stamp = {TIMESTAMP: handed.pop(TIMESTAMP)} if TIMESTAMP in handed else {}
-    content, notes = files.unpacked(handed)
+    uploaded = files.read_folder(attempt)
+    stamp = {TIMESTAMP: uploaded.pop(TIMESTAMP)} if TIMESTAMP in uploaded else {}
+    content, notes = files.unpacked(uploaded)
     return content | stamp, notes
-
-
-def _is_notebook(file: File) -> bool:
-    try:
-        return bool(read_cells(file.content))
-    except Unreadable:
-        return False
-
-
-def _name_students(course: Course, enrolments: list[Enrolment]) -> None:
-    """Put names into nbgrader's student table, where Formgrader finds them."""
-    with gradebook.opened(course) as book:
-        rows = {row.id: row for row in book.db.query(api.Student)}
-        for enrolment in enrolments:
-            if not enrolment.folder or enrolment.name == enrolment.folder:
-                continue
-            if not (row := rows.get(enrolment.folder)):
-                book.db.add(row := api.Student(id=enrolment.folder))
-            person = enrolment.person
-            names = (
-                (person.first, person.last)
-                if person and person.name
-                else split_name(enrolment.name)
-            )
-            # Formgrader puts some names into its pages as they are.
-            first, last = (name.replace("<", "‹").replace(">", "›") for name in names)
-            if enrolment.name:
-                row.first_name, row.last_name = first, last
-            if person:
-                row.email = next((h for h in person.handles if "@" in h), row.email)
-        book.db.commit()

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from course.lms.model import Lms
+from course.model.enrolments import ClassList, Enrolment
 from course.model.wording import counted, listed
-from course.store.enrolments import Enrolment, unmatched_lines
 
 
 @dataclass
@@ -20,30 +20,33 @@ class Collected:
     replaced: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
-    enrolments: list[Enrolment] = field(default_factory=list)
+    class_list: ClassList = field(default_factory=lambda: ClassList([], []))
     sheet_fits: bool = True
 
     def lines(self) -> Iterator[str]:
-        ours = [enrolment for enrolment in self.enrolments if enrolment.folder in self.notes]
-        yield f"Read a {self.lms.name} download of {counted(len(ours), 'student')} for {self.unit}."
+        enrolments = self.class_list.enrolments
+        ours = list({e.folder: e for e in enrolments if e.folder in self.notes}.values())
+        groups = sum(bool(enrolment.group) for enrolment in ours)
+        sizes = [(groups, "group"), (len(ours) - groups, "student")]
+        size = " and ".join(counted(*pair) for pair in sizes if pair[0]) or "earlier work"
+        yield f"Read a {self.lms.name} download of {size} for {self.unit}."
         if self.strays:
             yield f"Skipped    named after no student: {listed(self.strays)}"
         for enrolment in ours:
-            yield from (
-                f"Note       {enrolment.label}: {note}" for note in self.notes[enrolment.folder]
-            )
+            whose = enrolment.group or enrolment.label
+            yield from (f"Note       {whose}: {note}" for note in self.notes[enrolment.folder])
         missing = [
             enrolment.label
-            for enrolment in self.enrolments
+            for enrolment in enrolments
             if enrolment.person
             and enrolment.person.current
             and not enrolment.folder
             and not enrolment.in_doubt
         ]
         yield from (f"Missing    {label}" for label in missing)
-        yield from unmatched_lines(self.enrolments)
+        yield from self.class_list.notes
         yield from self._times(ours)
-        has_roster = any(enrolment.person for enrolment in self.enrolments)
+        has_roster = any(enrolment.person for enrolment in enrolments)
         if not self.sheet_fits:
             yield (
                 "Warning    nobody in the download matches the sheet, so the sheet was not kept. "
@@ -61,7 +64,7 @@ class Collected:
         untimed = [enrolment for enrolment, attempt in latest.items() if not attempt.time]
         if late := [enrolment.label for enrolment in untimed if latest[enrolment].late]:
             yield f"Late       by an unknown time: {listed(late)}"
-        if untimed and self.lms.per_assignment:
+        if untimed and self.lms.name.per_assignment:
             yield (
                 f"No time    for {counted(len(untimed), 'submission')}, so no late penalty "
                 f"applies. {self.lms.name} keeps times and lasting ids in the assignment's "

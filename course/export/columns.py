@@ -21,7 +21,7 @@ def choose_column(
     if asked:
         fits = [c for c in columns if tidy(asked) in (tidy(c.title), tidy(_short(c)))]
         fits = fits or [c for c in columns if _within(asked, c.title)]
-    elif graded.lms.per_assignment:
+    elif graded.lms.name.per_assignment:
         fits = columns
     else:
         free = [c for c in columns if c.title not in used.values()]

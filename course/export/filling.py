@@ -1,4 +1,4 @@
-"""Fill grades into an LMS's own sheet, and leave the rest of it as it is."""
+"""Fill grades into an LMS's own sheet, and send back only what that changes."""
 
 import html
 import re
@@ -8,19 +8,19 @@ from course.lms.known import GradeSheet
 from course.lms.model import Column
 from course.lms.sheet import as_text, number
 from course.model.errors import CourseError
+from course.model.marks import ClassMarks, Mark, Status
+from course.model.roster import LmsName, Person
 from course.model.scores import exercise_scores
 from course.model.unit import Unit
 from course.model.wording import counted, listed
-from course.store.marks import ClassMarks, Mark
-from course.store.roster import Person
 
 #: Starts each comment of ours, so that a later export replaces it and no other.
 _SIGN = "Notebook:"
 _NO_GRADE = {
-    "absent": "no submission was found.",
-    "excused": "you are excused from this unit.",
-    "unreadable": "your submission could not be read, and has no score yet.",
-    "unmatched": "not graded yet.",
+    Status.ABSENT: "no submission was found.",
+    Status.EXCUSED: "you are excused from this unit.",
+    Status.UNREADABLE: "your submission could not be read, and has no score yet.",
+    Status.UNMATCHED: "not graded yet.",
 }
 
 
@@ -31,51 +31,58 @@ class Filling:
         self.lms, self.sheet = graded.lms, graded.sheet
         self._columns = graded.lms.columns(graded.sheet)
         self._rows = {row.line: list(row.cells) for row in graded.sheet.rows}
-        self._cells = {p: self._rows[row.line] for (row, _), p in zip(graded.students, people)}
+        self._lines = {person: row.line for (row, _), person in zip(graded.students, people)}
+        self._filled: list[Column] = []
+        #: The line and place of each cell that we mean to change.
+        self._changed: set[tuple[int, int]] = set()
         self._comma = self._has_decimal_commas()
 
     def fill(self, found: ClassMarks, column: Column, out_of: float | None) -> list[str]:
         """Write one unit's grades, and say what the instructor should know."""
         self._refuse_strangers(found)
-        own = found.marks[0].max_points
+        self._filled.append(column)
+        own = found.max_points
         max_points = out_of or self._maximum(column) or own
         told: dict[str, list[str]] = defaultdict(list)
         filled = 0
         for mark in found.marks:
             label = mark.enrolment.label
-            if not mark.enrolment.person or not (cells := self._cells.get(mark.enrolment.person)):
+            if not mark.enrolment.person or not (line := self._lines.get(mark.enrolment.person)):
                 if mark.standing:
                     told["Left out   not matched to a row of the sheet"].append(label)
                 continue
+            cells = self._rows[line]
             old = cells[column.place].strip()
             if old.upper() in ("EX", "N/A"):
-                if mark.status == "graded":
+                if mark.status is Status.GRADED:
                     told[f"Kept       {old} in place of a grade"].append(label)
                 continue
-            if mark.status == "graded":
+            if mark.status is Status.GRADED:
                 grade = round(mark.points * max_points / own, 2)
                 if self.lms.capped and not 0 <= grade <= max_points:
                     told[f"Limited    to the range that {self.lms.name} takes"].append(label)
                     grade = min(max(grade, 0), max_points)
-                cells[column.place] = self._spelt(grade)
+                self._set(line, column.place, self._spelt(grade))
                 filled += 1
                 if (before := number(old)) not in (None, grade):
                     told["Changed    in the sheet"].append(f"{label} {before:g} -> {grade:g}")
-            elif mark.status == "excused" and self.lms.excused:
-                cells[column.place] = self.lms.excused
+            elif mark.status is Status.EXCUSED and self.lms.excused:
+                self._set(line, column.place, self.lms.excused)
             else:
                 what = (
                     "Kept       an earlier grade, though"
                     if number(old) is not None
                     else "Blank     "
                 )
-                todo = ", to be exempted in the LMS" if mark.status == "excused" else ""
+                todo = ", to be exempted in the LMS" if mark.status is Status.EXCUSED else ""
                 told[f"{what} {mark.status}{todo}"].append(label)
+                if old:
+                    continue
             if column.comments is not None:
                 # Moodle wraps an imported comment in tags.
                 said = re.sub(r"<[^>]*>", "", cells[column.comments]).strip()
                 if not said or said.startswith(_SIGN):
-                    cells[column.comments] = _comment(found.unit, mark)
+                    self._set(line, column.comments, _comment(found.unit, mark))
         scaled = (
             f", scaled from {own:g} points to {max_points:g}"
             if max_points != own
@@ -87,21 +94,47 @@ class Filling:
         return [*lines, f'Filled {counted(filled, "grade")} into "{column.title}"{scaled}.']
 
     def written(self) -> bytes:
-        """Ids, grades and comments go back into the LMS, so only the other cells are made text."""
-        kept = {self.sheet.column(title) for title in self.lms.id_titles}
-        kept |= {place for column in self._columns for place in (column.place, column.comments)}
-        if not self.lms.imports:
-            kept = set()
-        return self.sheet.written(
-            [
-                [cell if place in kept else as_text(cell) for place, cell in enumerate(cells)]
-                for cells in self._rows.values()
-            ]
-        )
+        """The upload. An LMS takes every cell as news, so all that we can leave out is left out."""
+        places, lines = list(range(len(self.sheet.header))), list(self._rows)
+        # Ids, grades and comments go back into the LMS, so only the other cells are made text.
+        exact: set[int | None] = set()
+        if self.lms.name is not LmsName.PLAIN:
+            exact = {self.sheet.column(title) for title in self.lms.id_titles}
+            exact |= {place for c in self._filled for place in (c.place, c.comments)}
+            # Canvas has its maximum points above the students.
+            first, changed = min(self._lines.values()), {line for line, _ in self._changed}
+            lines = [line for line in lines if line < first or line in changed]
+        if self.lms.kept_titles is not None:
+            kept = exact | {self.sheet.column(title) for title in self.lms.kept_titles}
+            kept |= {place for column in self._filled for place in column.companions}
+            places = [place for place in places if place in kept]
+        rows = [
+            [cells[place] if place in exact else as_text(cells[place]) for place in places]
+            for cells in (self._rows[line] for line in lines)
+        ]
+        header = [self.sheet.header[place] for place in places]
+        return self.sheet.written([header, *rows], self.lms.separators)
+
+    def advice(self) -> list[str]:
+        """What to know before uploading."""
+        lines = [f"Upload     {self.lms.upload_advice}"] if self.lms.upload_advice else []
+        graded = [{line for line, at in self._changed if at == c.place} for c in self._filled]
+        partly = set.union(*graded) - set.intersection(*graded)
+        if partly and self.lms.name is not LmsName.PLAIN:
+            names = [person.label for person, line in self._lines.items() if line in partly]
+            lines.append(
+                f"Warning    some units have no new grade for {listed(names)}. Those cells go back "
+                "as you downloaded them. If you have changed one since, export one unit at a time."
+            )
+        return lines
+
+    def _set(self, line: int, place: int, text: str) -> None:
+        self._rows[line][place] = text
+        self._changed.add((line, place))
 
     def _refuse_strangers(self, found: ClassMarks) -> None:
         work = [mark.enrolment for mark in found.marks if mark.standing]
-        if not any(enrolment.person in self._cells or enrolment.candidates for enrolment in work):
+        if not any(enrolment.person in self._lines or enrolment.candidates for enrolment in work):
             raise CourseError(
                 f"None of the graded work on {found.unit.name} matches a student in "
                 f"{self.sheet.name}. Is it this class's sheet, with the students' names in it?"
@@ -131,7 +164,7 @@ class Filling:
 
 def _comment(unit: Unit, mark: Mark) -> str:
     """The feedback page in short. Both LMSs that take a comment read it as HTML."""
-    if not mark.standing or mark.status != "graded":
+    if not mark.standing or mark.status is not Status.GRADED:
         return f"{_SIGN} {_NO_GRADE[mark.status]}"
     counts = [
         p

@@ -1,7 +1,8 @@
-"""Export a unit or the term. Nothing is written unless every grade in it is settled."""
+"""Export some units or the term. Nothing is written unless every grade in it is settled."""
 
 import json
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 from course.export import tables
@@ -9,13 +10,15 @@ from course.export.columns import choose_column
 from course.export.filling import Filling
 from course.lms.known import GradeSheet, read_grade_sheet
 from course.model.errors import CourseError
+from course.model.marks import ClassMarks
+from course.model.roster import Person, Sender
 from course.model.wording import counted
 from course.store import gradebook
 from course.store.attempts import load_ledger
 from course.store.deadlines import read_settings
-from course.store.enrolments import by_folder
+from course.store.enrolments import name_folders
 from course.store.folder import Course, read_record, write_whole
-from course.store.marks import ClassMarks, class_marks
+from course.store.marks import class_marks
 from course.store.masters import load_unit
 from course.store.roster import Roster
 from course.store.scores import unit_scores
@@ -23,7 +26,7 @@ from course.store.scores import unit_scores
 
 def export(
     course: Course,
-    wanted: str | None,
+    wanted: Sequence[str],
     output: Path,
     into: Path | None = None,
     *,
@@ -33,29 +36,23 @@ def export(
     matches: list[str] | None = None,
 ) -> list[str]:
     """Write `output`, and return what the instructor should read."""
-    _check_options(wanted, output, into, column, out_of)
+    alone = len(wanted) == 1
+    _check_options(alone, output, into, column, out_of)
     settings, sheet = read_settings(course), read_grade_sheet(into) if into else None
-    if sheet and sheet.lms.per_assignment and not wanted:
+    if sheet and sheet.lms.name.per_assignment and not alone:
         raise CourseError(f"A {sheet.lms.name} worksheet is for one assignment. Name its unit.")
     with course.locked(), gradebook.opened(course) as book:
-        names = [
-            n
-            for n in course.unit_names([wanted] if wanted else [])
-            if course.students(n) or unit_scores(book, n)
-        ]
+        names = [n for n in course.unit_names(wanted) if course.students(n) or unit_scores(book, n)]
+        empty = [name for name in course.unit_names(wanted) if wanted and name not in names]
         if not names:
             raise CourseError("There is nothing to export. Run `mlfin collect` and `mlfin grade`.")
         roster = Roster.load(course)
-        people = roster.enrol(sheet, names[0]) if sheet else []
         senders = [
             *((h.latest.sender, n) for n in names for h in load_ledger(course, n).values()),
-            *((by_folder(folder), n) for n in names for folder in course.students(n)),
+            *((Sender.of_folder(folder), n) for n in names for folder in course.students(n)),
         ]
+        people = _enrol(roster, sheet, [sender for sender, _ in senders], names[0]) if sheet else []
         roster.settle(matches or [], senders)
-        if sheet and sheet.lms.per_assignment:
-            _check_worksheet(
-                sheet, {s.key for s, _ in senders if s.lms == sheet.lms.name}, names[0]
-            )
         units = [
             class_marks(course, book, unit, roster, settings, autograded_only=autograded_only)
             for unit in (load_unit(course.source(name)) for name in names)
@@ -69,24 +66,28 @@ def export(
             filling = Filling(sheet, people)
             for found in units:
                 name = found.unit.name
-                chosen = choose_column(sheet, name, column, used, alone=bool(wanted))
+                chosen = choose_column(sheet, name, column, used, alone=alone)
                 used = {unit: title for unit, title in used.items() if title != chosen.title}
                 used[name] = chosen.title
                 told[name] += filling.fill(found, chosen, out_of)
+            told[name] += filling.advice()
             write_whole(output, filling.written())
             write_whole(course.grade_columns, json.dumps(used, indent=1).encode())
         else:
-            table = tables.unit_table(units[0]) if wanted else tables.term_table(units)
+            table = tables.unit_table(units[0]) if alone else tables.term_table(units)
             is_csv = output.suffix.lower() == ".csv"
             write_whole(output, tables.as_csv(table) if is_csv else tables.as_xlsx(table))
         if sheet or matches:
             roster.save(course)
+    if sheet or matches:
+        name_folders(course, [mark.enrolment for found in units for mark in found.marks])
+    told |= {name: [f"{name}: no work has been collected, so it is left out."] for name in empty}
     scope = ", with the autograded part alone" if autograded_only else ""
     return [*(line for lines in told.values() for line in lines), f"Wrote {output}{scope}."]
 
 
 def _check_options(
-    wanted: str | None, output: Path, into: Path | None, column: str | None, out_of: float | None
+    alone: bool, output: Path, into: Path | None, column: str | None, out_of: float | None
 ) -> None:
     suffix = output.suffix.lower()
     if into and (suffix not in (".csv", into.suffix.lower()) or suffix == ".xlsx"):
@@ -95,19 +96,26 @@ def _check_options(
         raise CourseError("End the name after -o in .csv or .xlsx.")
     if into and output.resolve() == into.resolve():
         raise CourseError(f"Give -o a new name, so that {into.name} keeps the grades it has now.")
-    if (column or out_of is not None) and not (into and wanted):
-        raise CourseError("--column and --out-of need a unit, and a sheet after --into.")
+    if (column or out_of is not None) and not (into and alone):
+        raise CourseError("--column and --out-of need one unit, and a sheet after --into.")
     if out_of is not None and not 0 < out_of < math.inf:
         raise CourseError("--out-of must be a number above 0.")
 
 
-def _check_worksheet(sheet: GradeSheet, keys: set[str], unit: str) -> None:
+def _enrol(roster: Roster, sheet: GradeSheet, senders: list[Sender], unit: str) -> list[Person]:
     """Another assignment's worksheet has the same students, and would overwrite their grades."""
-    if keys and not any(entry.key in keys for _, entry in sheet.students):
+    lms = sheet.lms.name
+    before = {person: key for person in roster.people if (key := person.key_in(lms, unit))}
+    people = roster.enrol(lms, sheet.entries, unit)
+    groups = [roster.group_of(person, unit) for person in people]
+    rows = sheet.rows_of([sender for sender in senders if sender.lms is lms], groups)
+    renumbered = any(person.key_in(lms, unit) != key for person, key in before.items())
+    if lms.per_assignment and (renumbered or (rows and not any(rows.values()))):
         raise CourseError(
             f"{sheet.sheet.name} is not the worksheet of the assignment that {unit} was collected "
-            "from: its participant numbers differ."
+            "from: its participant numbers differ. If it is the right one, collect again with it."
         )
+    return people
 
 
 def _refuse_unmarked(units: list[ClassMarks]) -> None:
@@ -119,5 +127,5 @@ def _refuse_unmarked(units: list[ClassMarks]) -> None:
             "or add --autograded-only to export the autograded part alone."
         )
     for found in units:
-        if not found.marks[0].max_points:
+        if not found.max_points:
             raise CourseError(f"{found.unit.name} has no points to export.")

@@ -4,8 +4,8 @@ import csv
 import io
 
 from course.lms.sheet import as_text
-from course.store.marks import ClassMarks, Mark
-from course.store.roster import Person
+from course.model.marks import ClassMarks, Mark, Status
+from course.model.roster import Person
 
 Table = list[list[str | float | None]]
 
@@ -23,7 +23,7 @@ def unit_table(found: ClassMarks) -> Table:
         time, late = mark.lateness.handed_in, mark.lateness.days
         points = before = penalty = days = None
         earned: list[float | None] = [None] * len(exercises)
-        if mark.status == "graded":
+        if mark.status is Status.GRADED:
             points, before, penalty = (
                 round(n, 2) for n in (mark.points, mark.earned, mark.penalty)
             )
@@ -59,11 +59,14 @@ def term_table(units: list[ClassMarks]) -> Table:
 def _who(mark: Mark) -> list[str]:
     enrolment = mark.enrolment
     others = dict.fromkeys(
-        [*(enrolment.person.handles if enrolment.person else ()), enrolment.folder]
+        [
+            *(enrolment.person.handles if enrolment.person else ()),
+            "" if enrolment.group else enrolment.folder,
+        ]
     )
     return [
         enrolment.id,
-        enrolment.name,
+        enrolment.student_name,
         " ".join(other for other in others if other not in ("", enrolment.id)),
     ]
 
@@ -71,11 +74,13 @@ def _who(mark: Mark) -> list[str]:
 def _cell(mark: Mark | None) -> str | float:
     if mark is None:
         return "absent"
-    return round(mark.points, 2) if mark.status == "graded" else mark.status
+    return round(mark.points, 2) if mark.status is Status.GRADED else mark.status
 
 
 def _note(mark: Mark, has_roster: bool) -> str:
     enrolment, notes = mark.enrolment, [mark.standing.problem] if mark.standing else []
+    if enrolment.group:
+        notes.append(f"in the group {enrolment.group}")
     if enrolment.candidates:
         notes.append(f"may be {' or '.join(person.id for person in enrolment.candidates)}")
     elif has_roster and not enrolment.person:

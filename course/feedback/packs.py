@@ -3,12 +3,14 @@
 import io
 import zipfile
 
-from course.lms import plain
 from course.lms.known import KNOWN
+from course.model.attempts import Attempt
+from course.model.enrolments import Enrolment
 from course.model.notebook import new_cell, to_bytes
+from course.model.roster import LmsName, Person, squashed
 from course.model.wording import counted, listed
-from course.store.enrolments import Enrolment
 from course.store.folder import Course, write_whole
+from course.store.roster import Roster
 
 
 def write_pack(course: Course, unit: str, pages: dict[Enrolment, str]) -> list[str]:
@@ -20,7 +22,7 @@ def write_pack(course: Course, unit: str, pages: dict[Enrolment, str]) -> list[s
         enrolment: attempt
         for enrolment in pages
         for attempt in (enrolment.history.attempts if enrolment.history else ())
-        if attempt.sender.lms != plain.LMS.name
+        if attempt.sender.lms is not LmsName.PLAIN
     }
     if not origins:
         return []
@@ -28,20 +30,37 @@ def write_pack(course: Course, unit: str, pages: dict[Enrolment, str]) -> list[s
     if not lms.feedback_name:
         return [f"Upload     {lms.name} takes no feedback files in bulk. {lms.feedback_advice}"]
     packed, left = {}, []
+    by_key = {person.key_in(lms.name, unit): person for person in Roster.load(course).people}
     for enrolment, page in pages.items():
-        name = lms.feedback_name(origins[enrolment].origin) if enrolment in origins else ""
+        attempt = origins.get(enrolment)
+        key = _key(enrolment, attempt, unit, by_key) if attempt else ""
+        name = lms.feedback_name(attempt.origin, key) if attempt and key else ""
         if content := _in_the_form_of(name, page):
             packed[name] = content
         else:
             left.append(enrolment.label)
-    lines = [f"Left out   no fitting file in {lms.name}, so send by hand: {listed(left)}"] * bool(
-        left
-    )
+    lines = []
+    if left:
+        lines.append(f"Left out   no fitting file in {lms.name}, so send by hand: {listed(left)}")
     if packed:
         write_whole(path, _zipped(packed))
         where = path.relative_to(course.root).as_posix()
         lines.append(f"Upload     {where} ({counted(len(packed), 'page')}). {lms.feedback_advice}")
     return lines
+
+
+def _key(enrolment: Enrolment, attempt: Attempt, unit: str, by_key: dict[str, Person]) -> str:
+    """The number under which a page reaches its student or group, and nobody else."""
+    sender, person = attempt.sender, enrolment.person
+    if not sender.lms.per_assignment:
+        return sender.key
+    if person and enrolment.group and squashed(sender.name) != squashed(enrolment.group):
+        return person.key_in(sender.lms, unit)
+    # Some versions of Moodle read a group's number as that of a participant.
+    holder = by_key.get(sender.key)
+    if not holder or (person and holder.id == person.id):
+        return sender.key
+    return sender.key if enrolment.group == holder.part_in(unit).group != "" else ""
 
 
 def _in_the_form_of(name: str, page: str) -> bytes:

@@ -7,10 +7,10 @@ Nothing else of the master goes into it, so it cannot show a hidden test, a solu
 import re
 
 from course.html import template
+from course.model.deadlines import ON_TIME, Lateness
 from course.model.exercise import Exercise
 from course.model.scores import UnitScores, exercise_scores
 from course.model.unit import Unit
-from course.store.deadlines import ON_TIME, Lateness
 
 _HEADINGS = re.compile(r"\A(?:\s*#+ .*)+")
 _ONE_LETTER = re.compile(r"""\s*\w+ *= *(["'])([A-Za-z])\1 *(?:#.*)?\s*""")

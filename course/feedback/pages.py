@@ -9,6 +9,7 @@ from course.feedback.packs import write_pack
 from course.feedback.page import page
 from course.model.errors import CourseError
 from course.model.exercise import Written
+from course.model.marks import ClassMarks
 from course.model.scores import UnitScores
 from course.model.submitted import PICTURE_NAME
 from course.model.unit import Unit
@@ -16,7 +17,7 @@ from course.model.wording import counted
 from course.store import gradebook
 from course.store.deadlines import read_settings
 from course.store.folder import Course, write_whole
-from course.store.marks import ClassMarks, class_marks
+from course.store.marks import class_marks
 from course.store.masters import load_unit
 from course.store.roster import Roster
 from course.store.scores import unit_scores

@@ -4,9 +4,10 @@ import os
 import re
 from datetime import datetime
 
-from course.lms.model import Column, Listed, Listing, Lms, Upload
+from course.lms.model import Column, Listing, Lms, Upload
 from course.lms.sheet import Sheet
 from course.model.errors import CourseError
+from course.model.roster import LmsName, SheetEntry
 
 # The word "attempt" is translated on some sites.
 _PATH = re.compile(
@@ -14,6 +15,7 @@ _PATH = re.compile(
 )
 _RECEIPT = re.compile(r"[^:\n]*: *(?P<name>.*?) *\((?P<key>[^()\n]+)\)\s*$", re.M)
 _GRADES = re.compile(r"(?P<title>.*?) *(?:\[[^:\]]*:(?P<max_points>[^\]]*)\])? *\|\d+")
+_COMMENT_TITLES = ("grading notes", "notes format", "feedback to learner", "feedback format")
 
 
 def uploads(listing: Listing) -> dict[str, Upload]:
@@ -53,14 +55,14 @@ def _time(path: str, text: str) -> datetime:
         raise CourseError(f"The name {path} holds no real date. Download the work again.") from None
 
 
-def is_header(cells: list[str]) -> bool:
-    return "username" in cells and any(_GRADES.fullmatch(cell) for cell in cells)
+def is_header(titles: list[str]) -> bool:
+    return "username" in titles and any(_GRADES.fullmatch(title) for title in titles)
 
 
-def listed(sheet: Sheet) -> list[Listed]:
+def entries(sheet: Sheet) -> list[SheetEntry]:
     titles = ("username", "first name", "last name", "student id")
     return [
-        Listed(username, first, last, (username, number), username)
+        SheetEntry(username, first, last, (username, number), username)
         for username, first, last, number in zip(*map(sheet.values, titles))
     ]
 
@@ -74,6 +76,7 @@ def columns(sheet: Sheet) -> list[Column]:
     # The comment columns belong to the grade column on their left.
     comments = sheet.column("feedback to learner")
     owner = max((place for place in found if place < (comments or 0)), default=None)
+    beside = tuple(place for place, title in enumerate(sheet.titles) if title in _COMMENT_TITLES)
     return [
         Column(
             place,
@@ -81,6 +84,7 @@ def columns(sheet: Sheet) -> list[Column]:
             max_points=re.sub(r"[^\d.,]", "", parts["max_points"] or ""),
             comments=comments if place == owner else None,
             holds=_holds(parts["max_points"] or ""),
+            companions=beside if place == owner else (),
         )
         for place, parts in found.items()
     ]
@@ -94,11 +98,13 @@ def _holds(max_points: str) -> str:
 
 
 LMS = Lms(
-    "Blackboard",
+    LmsName.BLACKBOARD,
     uploads,
     is_header,
-    listed,
+    entries,
     columns,
     id_titles=("username",),
+    kept_titles=("last name", "first name", "student id"),
+    separators=",\t",
     feedback_advice="`mlfin export --into` fills a sheet's Feedback to Learner column.",
 )

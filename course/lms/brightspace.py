@@ -1,18 +1,22 @@
 """Brightspace: `310442-88213 - Ada Quill - Oct 6, 2026 905 PM/hw.ipynb`, and exported grades.
 
-The download's user number is not on the sheet, so students are matched by name.
+The download's user number is not on the sheet, so students are matched by name, or by the
+student number that some sites put before it.
 """
 
 import re
 
-from course.lms.model import Column, Listed, Listing, Lms, Upload
+from course.lms.model import Column, Listing, Lms, Upload
 from course.lms.sheet import Sheet
 from course.lms.times import spelt_time
 from course.model.errors import CourseError
+from course.model.roster import LmsName, SheetEntry
 
-_PATH = re.compile(
-    r"(?P<start>(?P<key>\d+)-\d+ - (?P<name>[^/]+?) - "
-    r"(?P<time>(?:(?! - )[^/])*?\d{4}[^/]*?))(?:/| - )(?P<file>.+)"
+_START = r"(?P<start>(?P<key>\d+)-\d+ - (?P<name>[^/]+?)"
+#: Some sites join the parts with underscores.
+_PATHS = (
+    re.compile(_START + r" - (?P<time>(?:(?! - )[^/])*?\d{4}[^/]*?))(?:/| - )(?P<file>.+)"),
+    re.compile(_START + r"_(?P<time>[^_/]*\d{4} [^_/]+))[_/](?P<file>.+)"),
 )
 _END, _NUMBER = "end of line indicator", ("orgdefinedid", "org defined id")
 _GRADES = re.compile(r"(?P<title>.+ Points Grade)(?: *<(?P<details>.*)>)?", re.I)
@@ -21,7 +25,7 @@ _GRADES = re.compile(r"(?P<title>.+ Points Grade)(?: *<(?P<details>.*)>)?", re.I
 def uploads(listing: Listing) -> dict[str, Upload]:
     files = {}
     for path in listing.paths:
-        if found := _PATH.fullmatch(path):
+        if found := _parts(path):
             if not (time := spelt_time(found["time"])):
                 raise CourseError(
                     f"The date in “{found['start']}” cannot be read, so the latest attempt is "
@@ -31,11 +35,16 @@ def uploads(listing: Listing) -> dict[str, Upload]:
     return files
 
 
-def is_header(cells: list[str]) -> bool:
-    return _END in cells and bool({*_NUMBER, "username"} & set(cells))
+def _parts(path: str) -> re.Match[str] | None:
+    readings = [found for form in _PATHS if (found := form.fullmatch(path))]
+    return min(readings, key=lambda found: not spelt_time(found["time"]), default=None)
 
 
-def listed(sheet: Sheet) -> list[Listed]:
+def is_header(titles: list[str]) -> bool:
+    return _END in titles and bool({*_NUMBER, "username"} & set(titles))
+
+
+def entries(sheet: Sheet) -> list[SheetEntry]:
     titles = (_END, "first name", "last name", "username", "email")
     rows = []
     for number, end, first, last, *marked in zip(
@@ -44,7 +53,7 @@ def listed(sheet: Sheet) -> list[Listed]:
         username, email, number = (handle.removeprefix("#") for handle in [*marked, number])
         # A total or a remark under the table has neither the closing # nor a name.
         lasting = (username or number) if end or first or last else ""
-        rows.append(Listed(lasting, first, last, (username, number, email)))
+        rows.append(SheetEntry(lasting, first, last, (username, number, email)))
     return rows
 
 
@@ -57,17 +66,18 @@ def columns(sheet: Sheet) -> list[Column]:
     return found
 
 
-def feedback_name(path: str) -> str:
-    return f"{found['start']}/feedback.html" if (found := _PATH.fullmatch(path)) else ""
+def feedback_name(path: str, key: str) -> str:
+    return f"{found['start']}/feedback.html" if (found := _parts(path)) else ""
 
 
 LMS = Lms(
-    "Brightspace",
+    LmsName.BRIGHTSPACE,
     uploads,
     is_header,
-    listed,
+    entries,
     columns,
     id_titles=(*_NUMBER, "username"),
+    kept_titles=("last name", "first name", "email", _END),
     feedback_name=feedback_name,
     feedback_advice="On the assignment's submissions page, choose Add Feedback Files.",
 )

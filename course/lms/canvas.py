@@ -2,40 +2,55 @@
 
 import re
 
-from course.lms.model import Column, Listed, Listing, Lms, Upload, split_name
+from course.lms.model import Column, Listing, Lms, Upload
 from course.lms.sheet import Sheet, tidy
+from course.model.roster import LmsName, SheetEntry, split_name
 
 _REST = r"_(?:(?P<order>\d{1,18})_(?P<file>[^/]+)|(?P<typed>(?:text|link)\.html))"
-_ANONYMOUS = re.compile(rf"(?P<name>)(?P<late>LATE_)?(?P<key>anon_[A-Za-z0-9]{{5}}){_REST}")
-_NAMED = re.compile(rf"(?P<name>[^/ ]*?)(?P<late>_LATE)?_(?P<key>\d+){_REST}")
+_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<key>anon_[A-Za-z0-9]{{5}}){_REST}")
+_AFTER_NAME = re.compile(rf"(?P<late>_LATE)?_(?P<key>\d+){_REST}")
 _ASSIGNMENT = re.compile(r".+\(\d+\)")
 
 
 def uploads(listing: Listing) -> dict[str, Upload]:
+    def likelihood(found: re.Match[str]) -> tuple[bool, ...]:
+        ids = filter(None, (found["key"], found["order"]))
+        long = all(len(digits) > 2 and digits[0] != "0" for digits in ids)
+        return bool(found["late"]), long, found["key"] in listing.handles
+
     return {
         path: Upload(
             found["key"],
-            found["name"],
+            path[: found.start()],
             found["file"] or found["typed"],
             order=int(found["order"] or 0),
             late=bool(found["late"]),
         )
         for path in listing.paths
-        if (found := _ANONYMOUS.fullmatch(path) or _NAMED.fullmatch(path))
+        if (found := max(_readings(path), key=likelihood, default=None))
     }
 
 
-def is_header(cells: list[str]) -> bool:
-    return {"id", "section"} <= set(cells) and bool({"student", "lastname"} & set(cells))
+def _readings(path: str) -> list[re.Match[str]]:
+    """A group's name may end in a number and a file's may start with one: `team_1_401_991_2_a`."""
+    if anonymous := _ANONYMOUS.fullmatch(path):
+        return [anonymous]
+    name = re.split("[/ ]", path)[0]
+    places = (place for place, char in enumerate(name) if char == "_")
+    return [found for place in places if (found := _AFTER_NAME.fullmatch(path, place))]
 
 
-def listed(sheet: Sheet) -> list[Listed]:
+def is_header(titles: list[str]) -> bool:
+    return {"id", "section"} <= set(titles) and bool({"student", "lastname"} & set(titles))
+
+
+def entries(sheet: Sheet) -> list[SheetEntry]:
     titles = ("id", "student", "firstname", "lastname", "sis login id", "sis user id")
     rows = []
     for key, name, first, last, *handles in zip(*map(sheet.values, titles)):
         if name:
             first, last = split_name(name)
-        rows.append(Listed(key, first, last, tuple(handles), key))
+        rows.append(SheetEntry(key, first, last, tuple(handles), key))
     return rows
 
 
@@ -49,19 +64,26 @@ def columns(sheet: Sheet) -> list[Column]:
     ]
 
 
-def feedback_name(path: str) -> str:
-    """Canvas finds the student by the two numbers in the downloaded name, so that name stays."""
-    found = _NAMED.fullmatch(path) or _ANONYMOUS.fullmatch(path)
-    return path if found and found["order"] else ""
+def feedback_name(path: str, key: str) -> str:
+    """Canvas takes the first two numbers between underscores as the user's id and the file's."""
+    found = next((one for one in _readings(path) if one["key"] == key and one["order"]), None)
+    if not found:
+        return ""
+    name = path[: found.start()]
+    if any(part.isdigit() for part in name.split("_")):
+        name = f"group-{name.replace('_', '-')}"
+    return name + found[0]
 
 
 LMS = Lms(
-    "Canvas",
+    LmsName.CANVAS,
     uploads,
     is_header,
-    listed,
+    entries,
     columns,
     id_titles=("id", "sis user id", "sis login id"),
+    kept_titles=("student", "lastname", "firstname", "integration id", "root account", "section"),
+    separators=",;",
     feedback_name=feedback_name,
     feedback_advice="On the assignment's page, choose Re-Upload Submissions.",
     excused="EX",

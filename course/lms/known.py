@@ -1,13 +1,15 @@
 """The LMSs that we know, and which of them a grade sheet came from."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from course.lms import blackboard, brightspace, canvas, moodle, plain
-from course.lms.model import Listed, Lms
-from course.lms.sheet import Row, Sheet, read_sheet, tidy
+from course.lms.model import Lms
+from course.lms.sheet import Row, Sheet, read_sheet
 from course.model.errors import CourseError
+from course.model.roster import Sender, SheetEntry, index, squashed
 
 #: The strictest forms come first.
 KNOWN = {module.LMS.name: module.LMS for module in (moodle, brightspace, blackboard, canvas, plain)}
@@ -17,7 +19,20 @@ KNOWN = {module.LMS.name: module.LMS for module in (moodle, brightspace, blackbo
 class GradeSheet:
     lms: Lms
     sheet: Sheet
-    students: list[tuple[Row, Listed]]
+    students: list[tuple[Row, SheetEntry]]
+
+    @property
+    def entries(self) -> list[SheetEntry]:
+        return [entry for _, entry in self.students]
+
+    def rows_of(
+        self, senders: Iterable[Sender], groups: Sequence[str]
+    ) -> dict[Sender, list[tuple[Row, SheetEntry]]]:
+        """The rows of each sender's group, or else of their key. `groups` has each row's group."""
+        by_key = index((pair[1].key, pair) for pair in self.students)
+        by_group = index(zip(map(squashed, groups), self.students))
+        by_group.pop("", None)
+        return {s: by_group.get(squashed(s.name)) or by_key.get(s.key, []) for s in senders}
 
 
 def named(name: str) -> Lms:
@@ -29,18 +44,18 @@ def named(name: str) -> Lms:
 
 def read_grade_sheet(path: Path) -> GradeSheet:
     """An LMS's grade sheet, or a plain class list."""
-    if not path.is_file():
-        raise CourseError(f"There is no file {path}.")
-    sheet = read_sheet(path, lambda cells: any(lms.is_header(cells) for lms in KNOWN.values()))
-    if sheet is None:
+    sheet = read_sheet(
+        path, lambda titles: bool(_lms_of(titles)) or moodle.may_be_translated(titles)
+    )
+    if sheet and not _lms_of(sheet.titles):
+        sheet = moodle.in_english(sheet)
+    if not sheet or not (lms := _lms_of(sheet.titles)):
         raise CourseError(
             f"{path.name} has no header of a Canvas, Moodle, Blackboard or Brightspace grade "
-            "sheet. Download it as CSV, with the LMS's language set to English. "
+            "sheet. Download it again, with the LMS's language set to English. "
             "A class list of your own needs the columns `username` and `name`."
         )
-    header = [tidy(cell) for cell in sheet.header]
-    lms = next((lms for lms in KNOWN.values() if lms.is_header(header)), plain.LMS)
-    students = [(row, entry) for row, entry in zip(sheet.rows, lms.listed(sheet)) if entry.id]
+    students = [(row, entry) for row, entry in zip(sheet.rows, lms.entries(sheet)) if entry.id]
     if not students:
         raise CourseError(f"{path.name} lists no students.")
     lines: dict[str, int] = {}
@@ -54,3 +69,7 @@ def read_grade_sheet(path: Path) -> GradeSheet:
         if (first := lines.setdefault(entry.id.casefold(), row.line)) != row.line:
             raise CourseError(f"{place}: {entry.id} is on line {first} too. Remove one of them.")
     return GradeSheet(lms, sheet, students)
+
+
+def _lms_of(titles: list[str]) -> Lms | None:
+    return next((lms for lms in KNOWN.values() if lms.is_header(titles)), None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from course.lms.sheet import Sheet
+from course.model.roster import LmsName, SheetEntry
 
 
 @dataclass(frozen=True)
@@ -36,24 +37,8 @@ class Upload:
 
 
 @dataclass(frozen=True)
-class Listed:
-    """One row of a grade sheet. Rows that are not students have no `id`."""
-
-    #: The same all term.
-    id: str
-    first: str
-    last: str
-    #: Username, email address and student number, as far as the sheet gives them.
-    handles: tuple[str, ...] = ()
-    #: What a download calls this student, if the sheet says.
-    key: str = ""
-    #: When they handed in, if the sheet says.
-    time: str = ""
-
-
-@dataclass(frozen=True)
 class Column:
-    """A column that takes grades. `most` is its maximum as the sheet spells it, if it does."""
+    """A column that takes grades. `max_points` is as the sheet spells it, if it does."""
 
     place: int
     title: str
@@ -61,37 +46,31 @@ class Column:
     comments: int | None = None
     #: What it holds in place of points, if it does.
     holds: str = ""
+    #: The places of other columns that must go back with it.
+    companions: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
 class Lms:
-    name: str
+    name: LmsName
     #: The files of a download that are named in this LMS's way, by path.
     uploads: Callable[[Listing], dict[str, Upload]]
     #: Whether a row of tidied cells is the header of its grade sheet.
     is_header: Callable[[list[str]], bool]
     #: One entry for each row of that sheet.
-    listed: Callable[[Sheet], list[Listed]]
+    entries: Callable[[Sheet], list[SheetEntry]]
     columns: Callable[[Sheet], list[Column]]
     #: The tidied titles of the columns by which its import finds a student.
     id_titles: tuple[str, ...]
-    #: From a submitted file's path to the name under which feedback goes back, if it can.
-    feedback_name: Callable[[str], str] | None = None
+    #: From a submitted file's path and a key, to the name under which feedback goes back.
+    feedback_name: Callable[[str, str], str] | None = None
     feedback_advice: str = ""
-    #: Whether a program, and not a person, reads the filled sheet.
-    imports: bool = True
-    #: Whether keys and sheets belong to one assignment, not to the course.
-    per_assignment: bool = False
+    upload_advice: str = ""
+    #: The titles, besides ids and filled columns, that go back. None if its import reads no others.
+    kept_titles: tuple[str, ...] | None = None
+    #: The separators that its import reads, the usual one first.
+    separators: str = ","
     #: What its import reads as excused.
     excused: str = ""
     #: Whether its import drops a grade above the maximum.
     capped: bool = False
-
-
-def split_name(name: str) -> tuple[str, str]:
-    """First and last names, from "Quill, Ada" or "Ada Quill"."""
-    name = " ".join(name.split())
-    last, comma, first = name.partition(",")
-    if not comma:
-        first, _, last = name.rpartition(" ")
-    return first.strip(), last.strip()

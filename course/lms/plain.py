@@ -3,8 +3,9 @@
 import re
 from pathlib import PurePosixPath
 
-from course.lms.model import Column, Listed, Listing, Lms, Upload, split_name
+from course.lms.model import Column, Listing, Lms, Upload
 from course.lms.sheet import Sheet
+from course.model.roster import LmsName, SheetEntry, split_name
 
 _IDS = ("username", "student id", "id", "email", "e mail", "email address")
 _NAMES = ("name", "full name", "student")
@@ -26,15 +27,15 @@ def uploads(listing: Listing) -> dict[str, Upload]:
     return files
 
 
-def is_header(cells: list[str]) -> bool:
-    named = bool({*_NAMES, "last name"} & set(cells))
-    return "username" in cells or (named and bool(set(_IDS) & set(cells)))
+def is_header(titles: list[str]) -> bool:
+    named = bool({*_NAMES, "last name"} & set(titles))
+    return "username" in titles or (named and bool(set(_IDS) & set(titles)))
 
 
-def listed(sheet: Sheet) -> list[Listed]:
+def entries(sheet: Sheet) -> list[SheetEntry]:
     names = zip(sheet.values(*_NAMES), sheet.values("first name"), sheet.values("last name"))
     return [
-        Listed(next(filter(None, ids), ""), *(split_name(name) if name else (first, last)), ids)
+        SheetEntry(next(filter(None, ids), ""), *(split_name(name) if name else (first, last)), ids)
         for (name, first, last), ids in zip(names, zip(*map(sheet.values, _IDS)))
     ]
 
@@ -49,5 +50,12 @@ def columns(sheet: Sheet) -> list[Column]:
 
 
 LMS = Lms(
-    "plain", uploads, is_header, listed, columns, id_titles=_IDS, imports=False, excused="excused"
+    LmsName.PLAIN,
+    uploads,
+    is_header,
+    entries,
+    columns,
+    id_titles=_IDS,
+    separators=",;\t|",
+    excused="excused",
 )

@@ -1,18 +1,23 @@
-"""Read a CSV sheet as text, and write it back in the form that it came in."""
+"""Read a sheet as text, from CSV or .xlsx, and write it back as CSV in the form that it had."""
 
-import codecs
 import csv
 import io
 import re
 import unicodedata
+import warnings
+import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from course.model.errors import CourseError
 
 _SEPARATORS = ",;\t|"
-_RESAVE = "Download it again as CSV, or save it from Excel as “CSV UTF-8”."
+#: What LMSs write, and what Excel saves as "CSV UTF-8", "Unicode text" and plain "CSV".
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_RESAVE = "Download it again as CSV, or save it from Excel as .xlsx."
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d\d?)?")
 
 
@@ -28,58 +33,98 @@ class Sheet:
 
     name: str
     header: list[str]
+    #: The header as it is compared: tidied, and in English.
+    titles: list[str]
     rows: list[Row]
     separator: str
     newline: str
-    marked: bool
+    encoding: str
     quoted: bool
 
     def column(self, *titles: str) -> int | None:
         """The place of the first of these titles that the header has."""
-        found = [tidy(cell) for cell in self.header]
-        return next((found.index(title) for title in titles if title in found), None)
+        return next((self.titles.index(title) for title in titles if title in self.titles), None)
 
     def values(self, *titles: str) -> list[str]:
         """One column, trimmed; blanks if the sheet lacks it."""
         place = self.column(*titles)
         return ["" if place is None else row.cells[place].strip() for row in self.rows]
 
-    def written(self, rows: list[list[str]]) -> bytes:
-        """The header and these rows, with the sheet's separator, quotes and byte-order mark."""
+    def written(self, rows: list[list[str]], separators: str) -> bytes:
+        """These rows in the sheet's own form, or in UTF-8 if it has none of these separators."""
+        as_it_came = self.separator in separators
         text = io.StringIO()
         writer = csv.writer(
             text,
-            delimiter=self.separator,
+            delimiter=self.separator if as_it_came else separators[0],
             lineterminator=self.newline,
             quoting=csv.QUOTE_ALL if self.quoted else csv.QUOTE_MINIMAL,
         )
-        writer.writerows([self.header, *rows])
-        return text.getvalue().encode("utf-8-sig" if self.marked else "utf-8")
+        writer.writerows(rows)
+        return text.getvalue().encode(self.encoding if as_it_came else "utf-8-sig")
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> Sheet | None:
     """The sheet from the first row whose tidied cells `is_header` accepts; None if none does."""
+    if not path.is_file():
+        raise CourseError(f"There is no file {path}.")
     content = path.read_bytes()
-    try:
-        lines = list(io.StringIO(content.decode("utf-8-sig"), newline=""))
-    except UnicodeDecodeError:
-        raise CourseError(f"{path.name} is not a CSV file in UTF-8. {_RESAVE}") from None
+    text, encoding = (_workbook_text if content.startswith(b"PK\x03") else _text)(
+        path.name, content
+    )
+    lines = list(io.StringIO(text, newline=""))
     for start, line in enumerate(lines[:20]):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
-            if is_header([tidy(cell) for cell in cells]):
+            if is_header(list(map(tidy, cells))):
                 header, *rows = _rows(path.name, lines, start, separator)
                 bare = line.rstrip("\r\n")
                 return Sheet(
                     path.name,
                     header.cells,
+                    list(map(tidy, header.cells)),
                     [_fitted(path.name, row, header) for row in rows],
                     separator,
                     newline=line.removeprefix(bare) or "\r\n",
-                    marked=content.startswith(codecs.BOM_UTF8),
+                    encoding=encoding,
                     quoted=bare.count(f'"{separator}"') == len(cells) - 1 > 0,
                 )
     return None
+
+
+def _text(name: str, content: bytes) -> tuple[str, str]:
+    """A file's text, and the encoding to write it back in. No LMS expects Windows's own."""
+    # Names and ids are not prose, so take the first encoding that fits, however odd it looks.
+    fits = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    found = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
+    if found is None:
+        raise CourseError(f"{name} is neither a CSV file nor an .xlsx workbook. {_RESAVE}")
+    unmarked = found.encoding == "utf_8" and not found.bom
+    back = "utf-16" if found.encoding == "utf_16" else "utf-8" if unmarked else "utf-8-sig"
+    return str(found).removeprefix("\ufeff"), back
+
+
+def _workbook_text(name: str, content: bytes) -> tuple[str, str]:
+    """A workbook's first worksheet as CSV, and the encoding to write that back in."""
+    from openpyxl import load_workbook
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            worksheet = load_workbook(io.BytesIO(content), data_only=True).worksheets[0]
+    except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError):
+        raise CourseError(f"{name} cannot be read as an .xlsx workbook. {_RESAVE}") from None
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [_cell_text(cell.value, cell.number_format) for cell in row] for row in worksheet.rows
+    )
+    return text.getvalue(), "utf-8-sig"
+
+
+def _cell_text(value: object, number_format: str) -> str:
+    if isinstance(value, int | float):
+        # Excel keeps 15 digits, and shows an id's leading zeros through a format such as 0000000.
+        return f"{value:.15G}".zfill(len(number_format) if set(number_format) == {"0"} else 0)
+    return "" if value is None else str(value)
 
 
 def _rows(name: str, lines: list[str], start: int, separator: str) -> list[Row]:

@@ -1,26 +1,78 @@
-"""Read the dates that Moodle and Brightspace spell out."""
+"""Read the dates that Moodle and Brightspace spell out, in the instructor's language."""
 
 import re
+from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
+from typing import Literal
 
 # Not strptime: it follows this machine's locale, and reads Brightspace's "105 PM" as 22:05.
-_MONTHS = "january february march april may june july august september october november december"
-_DAY_MONTH = r"(?:(?P<day>\d\d?) (?P<month>[a-z]{3,})|(?P<month2>[a-z]{3,}) (?P<day2>\d\d?))"
-_CLOCK = r"(?P<hour>\d\d?)[:_]?(?P<minute>\d\d)(?::\d\d)? ?(?P<half>[ap]m)?"
-_SPELT = re.compile(rf"(?:[a-z]+ )?{_DAY_MONTH} (?P<year>\d{{4}}) {_CLOCK}")
+_CLOCK = re.compile(
+    r"(?P<date>.*\d\D+?)(?<!:)(?P<hour>\d\d?)(?:[:_.]| ?h ?)?(?P<minute>\d\d)(?::\d\d)?"
+    r" ?(?:(?P<half>[ap])\.? ?m\.?|uhr|h)?"
+)
+_ENGLISH = "january february march april may june july august september october november december"
+_LANGUAGES = (
+    "ar bg ca cs cy da de el es et eu fi fr ga gl he hr hu id is it lt lv ms nb nl nn pl pt ro ru "
+    "sk sl sr sr_Latn sv tr uk"
+)
 
 
 def spelt_time(text: str) -> datetime | None:
-    """The time in "Tuesday, 6 October 2026, 9:05 PM" or "Oct 6, 2026 905 PM", or else None."""
-    found = _SPELT.fullmatch(" ".join(text.lower().replace(",", " ").replace(".", "").split()))
+    """The time in "Tuesday, 6 October 2026, 9:05 PM" or "6 ott 2026 2105"; None unless sure."""
+    found = _CLOCK.fullmatch(" ".join(text.casefold().split()))
     if not found:
         return None
-    word, hour = found["month"] or found["month2"], int(found["hour"])
+    hour, minute = int(found["hour"]), int(found["minute"])
     if found["half"]:
-        hour = hour % 12 + 12 * (found["half"] == "pm")
-    month = next((n for n, name in enumerate(_MONTHS.split(), 1) if name.startswith(word)), 0)
-    day = int(found["day"] or found["day2"])
+        hour = hour % 12 + 12 * (found["half"] == "p")
+    numbers = [int(digits) for digits in re.findall(r"\d{1,4}", found["date"])]
+    words = set(re.findall(r"[^\W\d_]+", found["date"]))
     try:
-        return datetime(int(found["year"]), month, day, hour, int(found["minute"]))
+        match numbers:
+            case [year, month, day] if year > 1999:
+                return datetime(year, month, day, hour, minute)
+            case [_, _] if max(numbers) > 1999:
+                day, year = sorted(numbers)
+                months = _english_months(words) or set(_months(words, year, day))
+                return datetime(year, min(months), day, hour, minute) if len(months) == 1 else None
     except ValueError:
-        return None
+        pass
+    return None
+
+
+def _english_months(words: set[str]) -> set[int]:
+    names = enumerate(_ENGLISH.split(), 1)
+    return {n for n, name in names if words & {name, name[:3], name[:4]}}
+
+
+def _months(words: set[str], year: int, day: int) -> Iterator[int]:
+    """A word may name different months in two languages, and then the weekday tells which."""
+    for calendars in (_calendars("wide"), _calendars("abbreviated")):
+        readings = [
+            (month, weekdays)
+            for months, weekdays in calendars
+            for month, name in months.items()
+            if name in words
+        ]
+        if readings:
+            fitting = [m for m, days in readings if days[datetime(year, m, day).weekday()] in words]
+            yield from fitting or (month for month, _ in readings)
+            return
+
+
+@cache
+def _calendars(
+    width: Literal["wide", "abbreviated"],
+) -> list[tuple[dict[int, str], dict[int, str]]]:
+    from babel.dates import get_day_names, get_month_names
+
+    def bare(names: dict[int, str]) -> dict[int, str]:
+        # Catalan says "d’octubre", and Portuguese "terça-feira".
+        return {n: max(re.findall(r"\w+", name.casefold()), key=len) for n, name in names.items()}
+
+    return [
+        (bare(dict(get_month_names(width, form, code))), bare(dict(get_day_names(locale=code))))
+        for code in _LANGUAGES.split()
+        for form in ("format", "stand-alone")
+    ]

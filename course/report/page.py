@@ -5,11 +5,12 @@ from pathlib import Path
 
 from course.html import template
 from course.model.errors import CourseError
+from course.model.marks import ClassMarks
 from course.report.analysis import FEWEST_TO_CORRELATE, Analysis, analyse
 from course.store import gradebook
 from course.store.deadlines import read_settings
 from course.store.folder import Course, write_whole
-from course.store.marks import ClassMarks, class_marks
+from course.store.marks import class_marks
 from course.store.masters import load_unit
 from course.store.roster import Roster
 from course.store.scores import unit_scores

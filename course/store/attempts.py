@@ -1,83 +1,18 @@
-"""Every attempt at a unit that has been collected, and which of them counts."""
+"""Read and write the record of a unit's attempts, in `rosters/`."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
+from course.model.attempts import Attempt, History
+from course.model.roster import LmsName, Sender
 from course.store.folder import Course, read_record, write_whole
-from course.store.roster import Sender
-
-
-@dataclass(frozen=True)
-class Attempt:
-    sender: Sender
-    #: Its folder in `attempts/<student>/<unit>/`.
-    folder: str
-    digest: str
-    #: The path that its notebook had in the download. Feedback goes back by it.
-    origin: str
-    #: As the LMS showed it, so that the time zone can be put right later; empty if unknown.
-    time: str
-    #: The same in UTC, as its timestamp.txt has it.
-    stamp: str
-    #: The LMS's running number of the upload, or 0.
-    order: int
-    #: The date on its files in the download.
-    packed: int
-    late: bool
-
-
-@dataclass(frozen=True)
-class History:
-    """One student's attempts. The last is the one that counts."""
-
-    attempts: tuple[Attempt, ...] = ()
-
-    @property
-    def latest(self) -> Attempt:
-        return self.attempts[-1]
-
-    def find(self, new: Attempt) -> Attempt | None:
-        """The attempt that `new` repeats, if it has been collected before."""
-        alike = [
-            a for a in reversed(self.attempts) if (a.digest, a.order) == (new.digest, new.order)
-        ]
-        for old in alike:
-            if old.time == new.time or not (old.time and new.time):
-                return old
-        # An old Moodle ZIP with a new worksheet pairs one attempt's work with another's time.
-        return alike[0] if alike and any(a.time == new.time for a in self.attempts) else None
-
-    def with_attempt(self, new: Attempt) -> "History":
-        if old := self.find(new):
-            # The LMS may have changed its mind about lateness, or only now have given a time.
-            known = old if new.sender.lms != old.sender.lms else replace(old, late=new.late)
-            if new.time and not old.time:
-                known = replace(new, packed=old.packed)
-            return History(tuple(known if item is old else item for item in self.attempts))
-        if self.attempts and not self._supersedes(new):
-            return History((*self.attempts[:-1], new, self.latest))
-        return History((*self.attempts, new))
-
-    def _supersedes(self, new: Attempt) -> bool:
-        old = self.latest
-        if new.time and old.time and new.time != old.time:
-            return new.time > old.time
-        if new.order and old.order and new.order != old.order:
-            return new.order > old.order
-        if any(new.digest == earlier.digest for earlier in self.attempts):
-            return False
-        # The date on a download says nothing about work that came by another way.
-        return new.sender.lms != old.sender.lms or new.packed >= old.packed
 
 
 def load_ledger(course: Course, unit: str) -> dict[str, History]:
     """Each student's history, by the name of their folder."""
 
     def build(saved: dict) -> dict[str, History]:
-        return {
-            student: History(tuple(Attempt(**a | {"sender": Sender(**a["sender"])}) for a in items))
-            for student, items in saved.items()
-        }
+        return {student: History(tuple(map(_attempt, items))) for student, items in saved.items()}
 
     return read_record(course.ledger(unit), build) or {}
 
@@ -85,3 +20,10 @@ def load_ledger(course: Course, unit: str) -> dict[str, History]:
 def save_ledger(course: Course, unit: str, ledger: dict[str, History]) -> None:
     saved = {student: [asdict(a) for a in ledger[student].attempts] for student in sorted(ledger)}
     write_whole(course.ledger(unit), json.dumps(saved, indent=1).encode())
+
+
+def _attempt(saved: dict) -> Attempt:
+    sender = saved["sender"]
+    return replace(
+        Attempt(**saved), sender=Sender(LmsName(sender["lms"]), sender["key"], sender["name"])
+    )

@@ -1,71 +1,19 @@
-"""Read `deadlines.toml`, and work out how late a submission is."""
+"""Read `deadlines.toml`, and check every setting in it."""
 
 import difflib
-import math
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from course.model.deadlines import Deadline, Settings
 from course.model.errors import CourseError
 from course.store.folder import Course
 
 _POLICY = {"grace_minutes": 7 * 24 * 60, "percent_per_day": 100}
 _TIME = re.compile(r"\d{4}-\d\d-\d\d(?P<clock>[ T]\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:\d\d)?)?")
-
-
-@dataclass(frozen=True)
-class Lateness:
-    """Where one student stands with a deadline. Times are in the course's zone."""
-
-    handed_in: datetime | None = None
-    due: datetime | None = None
-    days: int = 0
-    percent: float = 0
-    excused: bool = False
-
-    def penalty(self, earned: float, most: float) -> float:
-        """The points to take off, which never make a grade negative."""
-        return min(max(earned, 0), most * self.percent / 100)
-
-
-ON_TIME = Lateness()
-
-
-@dataclass(frozen=True)
-class Deadline:
-    """One unit's settings. Students are named as the instructor typed them."""
-
-    due: datetime | None = None
-    grace_minutes: float = 0
-    percent_per_day: float = 0
-    excused: tuple[str, ...] = ()
-    extensions: dict[str, datetime] = field(default_factory=dict)
-    handed_in: dict[str, datetime] = field(default_factory=dict)
-
-    def lateness(self, handed_in: datetime | None, extension: datetime | None = None) -> Lateness:
-        """Judged to the minute, and in days of the local clock, even when the clocks change."""
-        due = extension or self.due
-        if not (due and handed_in):
-            return Lateness(handed_in, due)
-        handed_in = handed_in.astimezone(due.tzinfo)
-        minute, grace = (
-            handed_in.replace(second=0, microsecond=0),
-            timedelta(minutes=self.grace_minutes),
-        )
-        if minute.astimezone(UTC) <= due.astimezone(UTC) + grace:
-            return Lateness(handed_in, due)
-        days = max(1, math.ceil((minute - due - grace) / timedelta(days=1)))
-        return Lateness(handed_in, due, days, min(100, days * self.percent_per_day))
-
-
-@dataclass(frozen=True)
-class Settings:
-    zone: ZoneInfo | None = None
-    units: dict[str, Deadline] = field(default_factory=dict)
 
 
 def read_settings(course: Course) -> Settings:

@@ -1,4 +1,5 @@
 import re
+import shutil
 from datetime import datetime
 
 import pytest
@@ -16,7 +17,7 @@ from benchmarks.downloads import (
 from course.collect import archive
 from course.model import limits
 from course.model.errors import CourseError
-from tests.term import LESSON, mlfin, names, tree
+from tests.term import LESSON, mlfin, names, tree, work
 
 ONE, TWO, THREE = CLASS = synthetic_class(3)
 EARLY, LATER = datetime(2026, 10, 5, 9, 0), datetime(2026, 10, 6, 13, 5)
@@ -173,7 +174,7 @@ def test_a_folder_is_collected_without_following_links(course, tmp_path):
 
 
 def test_any_names_give_safe_and_distinct_folders(course, collect_files):
-    labels = ["Syn", "syn", "s[y]n*", "s?y?n", "合成", "合格", "con", "-rf", "a+b", "x" * 300]
+    labels = ["Syn 1", "syn-1", "s[y]n*", "s?y?n", "合成", "合格", "con", "-rf", "a+b", "x" * 300]
     collect_files({f"{label}/{'é' * 200}?.ipynb": notebook(label) for label in labels})
     folders = course.students(LESSON)
     assert all(re.fullmatch(r"[a-z0-9][a-z0-9_.@-]{0,80}", name) for name in folders)
@@ -241,3 +242,74 @@ def test_a_roster_that_has_lost_its_leading_zeros_is_refused(collect_files, tmp_
     (sheet := tmp_path / "class.csv").write_text("username,name\n71,Synthetic One\n")
     with pytest.raises(CourseError, match="71 for the student 0071"):
         collect_files({"0071.ipynb": notebook("work")}, "--roster", sheet)
+
+
+def test_ids_that_differ_only_in_case_are_refused(course, collect_files):
+    with pytest.raises(CourseError, match="both S1 and s1"):
+        collect_files({"S1/a.ipynb": notebook("solved"), "s1/a.ipynb": notebook("blank")})
+    assert course.students(LESSON) == []
+
+
+def test_a_file_just_under_the_limit_is_collected(course, collect, monkeypatch):
+    monkeypatch.setattr(limits, "SUBMITTED_BYTES", 2 * limits.MB)
+    content = notebook("work").ljust(2 * limits.MB)
+    assert "too large" not in collect("blackboard", [Submission(ONE, {"hw.ipynb": content})])
+    assert held(course, ONE.username)["hw.ipynb"] == content
+
+
+def test_one_key_cannot_be_matched_to_two_students(collect):
+    with pytest.raises(CourseError, match="40001 to both syn_0002 and syn_0003"):
+        collect("brightspace", [handed(ONE)], "--match=40001=syn_0002", "--match=40001=syn_0003")
+
+
+@pytest.mark.parametrize("name", ["0000001 Student0001", "0000001_Synthetic_Student0001"])
+def test_brightspace_folders_that_start_with_the_student_number(
+    name, course, collect_files, tmp_path
+):
+    sheet = write_sheet(tmp_path / "sheet.csv", "brightspace", CLASS)
+    paths = [f"3101-882 - {name}", "3102-882 - 0000002 Stranger"]
+    files = {f"{path} - 06 October 2026 905 PM/hw.ipynb": notebook("work") for path in paths}
+    said = collect_files(files, "--roster", sheet)
+    assert names(course)["3101"] == ("Synthetic", "Student0001")
+    assert "Unknown    0000002 Stranger" in said
+
+
+def test_a_later_upload_with_no_notebook_does_not_displace_the_notebook(course, collect):
+    tries = [handed(ONE), Submission(ONE, {"hw.pdf": b"%PDF"}, LATER)]
+    for _ in range(2):
+        assert "no notebook of this unit" in collect("brightspace", tries)
+        expected = {"hw.ipynb": notebook("work"), "timestamp.txt": b"2026-10-05 09:00:00"}
+        assert held(course, "40001") == expected
+
+
+def of_unit_6(content):
+    return content.replace(b"u02-", b"u06-")
+
+
+def test_another_units_download_is_refused_unless_it_holds_both(course, collect, unit, tmp_path):
+    (ours,) = work(unit).values()
+    course.source("06_other").parent.mkdir()
+    course.source("06_other").write_bytes(of_unit_6(course.source(LESSON).read_bytes()))
+    with pytest.raises(CourseError, match=f"notebooks of 06_other, not of {LESSON}"):
+        collect("canvas", [Submission(ONE, {"hw.ipynb": of_unit_6(ours)})])
+    assert not (course.root / "attempts").exists() and not course.roster.exists()
+    both = [Submission(ONE, {"a.ipynb": ours, "b.ipynb": of_unit_6(ours)})]
+    mlfin(course, "collect", 2, 6, write_download(tmp_path / "both.zip", "canvas", both))
+    assert course.students(LESSON) == course.students("06_other") == ["40001"]
+
+
+@pytest.mark.parametrize("lms", LMS_NAMES)
+def test_the_right_download_puts_a_wrong_one_right(lms, course, collect, unit):
+    (ours,) = work(unit).values()
+    assert "another unit" in collect(lms, [Submission(ONE, {"hw.ipynb": of_unit_6(ours)}, LATER)])
+    collect(lms, [Submission(ONE, {"hw.ipynb": ours}, EARLY)])
+    assert held(course, ONE.folder(lms))["hw.ipynb"] == ours
+
+
+@pytest.mark.parametrize("removed", [["attempts"], ["attempts", "submitted"]])
+def test_an_attempt_that_is_removed_is_forgotten(removed, course, collect):
+    collect("canvas", [handed(ONE, "wrong", LATER)])
+    for folder in removed:
+        shutil.rmtree(course.root / folder)
+    collect("canvas", [handed(ONE, "right")])
+    assert held(course, "40001") == {"hw.ipynb": notebook("right")}

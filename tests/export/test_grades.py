@@ -116,18 +116,47 @@ def test_a_mistyped_student_in_the_settings_is_refused(course):
         alone(course)
 
 
-def test_a_sheet_keeps_its_separator_zeros_and_other_grades(course):
-    head = "Student;ID;SIS User ID;SIS Login ID;Section;Quiz (1);Maximum likelihood (2)\n"
-    body = (
-        "    Points Possible;;;;;10,00;12,00\n"
-        "Full, Jr., Synthetic;401;0000001;syn_0001;007;7,50;{}\n"
-        "{}=2+2, =1+1;402;0000002;syn_0002;007;;EX\n"
-        "Corrupt, Synthetic;403;0000003;syn_0003;007;-1;9\n"
-        "Excused, Synthetic;405;0000005;syn_0005;007;;{}\n"
+def test_an_upload_holds_only_the_rows_and_columns_that_change(course):
+    text, said = into(
+        course,
+        "Student;ID;SIS User ID;SIS Login ID;Section;Notes;Quiz (1);Maximum likelihood (2);"
+        "Override Score\n"
+        "    Points Possible;;;;;;10,00;12,00;\n"
+        "Full, Jr., Synthetic;401;0000001;syn_0001;007;Keen;7,50;3;80\n"
+        "=2+2, =1+1;402;0000002;syn_0002;007;;;EX;\n"
+        "Corrupt, Synthetic;403;0000003;syn_0003;007;;-1;9;\n"
+        "Absent, Synthetic;404;0000004;syn_0004;007;;;;\n"
+        "Excused, Synthetic;405;0000005;syn_0005;=A1;;;;\n",
     )
-    text, said = into(course, head + body.format("3", "", ""))
-    assert text == head + body.format("11,5", "'", "EX")
+    assert text == (
+        "Student;ID;SIS User ID;SIS Login ID;Section;Maximum likelihood (2)\n"
+        "    Points Possible;;;;;12,00\n"
+        "Full, Jr., Synthetic;401;0000001;syn_0001;007;11,5\n"
+        "Excused, Synthetic;405;0000005;syn_0005;'=A1;EX\n"
+    )
     assert "3 -> 11.5" in said and "Kept       EX" in said and "though unreadable" in said
+
+
+@pytest.mark.parametrize(
+    ("saved", "encoding", "expected"),
+    [
+        ("Username\tLast Name\tHW [Total Pts: 24] |1\nsyn_0001\tNúñez\t", "utf-16", "utf-16"),
+        ("Username,Last Name,HW [Total Pts: 24] |1\nsyn_0001,Núñez,", "cp1252", "utf-8-sig"),
+    ],
+)
+def test_a_sheet_goes_back_in_an_encoding_that_the_lms_reads(saved, encoding, expected, course):
+    (course.root / "in.xls").write_bytes(saved.encode(encoding))
+    mlfin(course, "export", 2, "--into", "in.xls", "-o", "out.xls")
+    assert (course.root / "out.xls").read_bytes() == f"{saved}23\n".encode(expected)
+
+
+def test_excels_unicode_text_goes_back_to_canvas_as_csv(course):
+    saved = "Student\tID\tSIS Login ID\tSection\tHW (1)\n\t1\tsyn_0001\tÄ\t"
+    (course.root / "in.txt").write_bytes(saved.encode("utf-16"))
+    mlfin(course, "export", 2, "--into", "in.txt", "-o", "out.csv")
+    assert [(row["Section"], row["HW (1)"]) for row in rows(course.root / "out.csv")] == [
+        ("Ä", "23")
+    ]
 
 
 def test_comments_tell_the_cases_apart_and_spare_the_instructors_own(course):
@@ -150,7 +179,7 @@ def test_a_column_is_asked_for_once_and_never_guessed(course):
     with pytest.raises(CourseError, match="--column"):
         into(course, "Username,Midterm [Total Pts: 24] |3\nsyn_0001,17\n")
     text, said = into(course, sheet, "--column", "hw 1")
-    assert text.endswith("syn_0001,23,\n") and "Left out" in said
+    assert text == "Username,HW 1 [Total Pts: 24] |1\nsyn_0001,23\n" and "Left out" in said
     mlfin(course, "export", "--into", "in.csv", "-o", "term.csv")
     assert (course.root / "term.csv").read_text() == text
 

@@ -1,3 +1,6 @@
+import io
+
+import openpyxl
 import pytest
 
 from benchmarks.downloads import LMS_NAMES, Student, write_sheet
@@ -7,6 +10,15 @@ from course.model.errors import CourseError
 
 HEADER = "Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (77301)"
 ROW = '"Núñez, Synthetic",40001,0007,syn1,A,18.5'
+
+
+def workbook(rows):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.active["C2"].number_format = "0000"
+    book.save(content)
+    return content.getvalue()
 
 
 def read(tmp_path, content):
@@ -22,7 +34,8 @@ def test_each_sheet_is_known_and_written_back_byte_for_byte(lms, tmp_path):
     ((_, entry),) = found.students
     assert (found.lms.name.lower(), entry.first, entry.last) == (lms, "Synthetic", "Núñez")
     assert number(found.lms.columns(found.sheet)[-1].max_points) == 20
-    assert found.sheet.written([row.cells for row in found.sheet.rows]) == path.read_bytes()
+    rows = [found.sheet.header, *(row.cells for row in found.sheet.rows)]
+    assert found.sheet.written(rows, found.lms.separators) == path.read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -30,6 +43,9 @@ def test_each_sheet_is_known_and_written_back_byte_for_byte(lms, tmp_path):
     [
         f"\ufeff{HEADER}\r\n{ROW}\r\n",
         f"{HEADER}\r{ROW}",
+        f"{HEADER}\r\n{ROW}\r\n".encode("cp1252"),
+        f"{HEADER}\r\n{ROW}\r\n".encode("utf-16"),
+        workbook([HEADER.split(","), ["Núñez, Synthetic", 40001.0, 7, "syn1", "A", 18.5]]),
         f"Grades, autumn\n\n{HEADER}\n\n{ROW}\n,,,,,\n",
         f"{HEADER.upper()},,\n{ROW},,\n",
         f"{HEADER}\n{ROW.removesuffix(',18.5')}\n",
@@ -38,6 +54,7 @@ def test_each_sheet_is_known_and_written_back_byte_for_byte(lms, tmp_path):
         f'{HEADER.replace(",", ", ")}\n"Núñez, Synthetic", 40001, "0007", syn1, A, 18.5\n',
         "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section\nNúñez,Synthetic,40001,0007,syn1,A",
     ],
+    ids=lambda text: type(text).__name__,
 )
 def test_the_ways_a_sheet_is_saved(text, tmp_path):
     ((_, entry),) = read(tmp_path, text).students
@@ -48,9 +65,8 @@ def test_the_ways_a_sheet_is_saved(text, tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (f"{HEADER}\n{ROW}".encode("cp1252"), "CSV UTF-8"),
-        (f"{HEADER}\n{ROW}".encode("utf-16"), "CSV UTF-8"),
-        (b"PK\x03\x04\x14\x00\x9c\xff", "CSV UTF-8"),
+        (b"PK\x03\x04\x14\x00\x9c\xff", "cannot be read as an .xlsx"),
+        (b"\xd0\xcf\x11\xe0\x81\x8d\x00\xd8\xd8", "neither a CSV file nor"),
         ("", "no header"),
         ("Identificativo,Nome completo,Valutazione\nPartecipante 1,Synthetic,", "English"),
         (HEADER, "no students"),
@@ -71,6 +87,42 @@ def test_headers_in_other_spellings_and_rows_that_are_not_students(tmp_path):
     text = "Identifier,Full name,Grade,Last modified （submission）\nP 1,Synthetic\xa0One,,then"
     ((_, entry),) = read(tmp_path, text).students
     assert (entry.first, entry.last, entry.time) == ("Synthetic", "One", "then")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["Núñez", "Müßig", "Šťastný", "O’Test", "Çà", "€", "Plain"])
+def test_a_name_survives_each_encoding(name, encoding, tmp_path):
+    name = name.encode(encoding, "ignore").decode(encoding)
+    for rows in (1, 2, 300):
+        others = "".join(f"syn{n},Synthetic Other\r\n" for n in range(1, rows))
+        found = read(
+            tmp_path, f"username,name\r\n{others}syn0,Synthetic {name}\r\n".encode(encoding)
+        )
+        assert found.entries[-1].last == name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Gruppe,Bewertung,Bestwertung,Bewertung kann "
+        "geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),Feedback als "
+        "Kommentar\nTeilnehmer/in801,Synthetic One,a@example.edu,Entwurf (nicht abgegeben) - "
+        'Verlängert bis: 9. Oktober 2026 23:59,Rot,,"20,00",Ja,"6. Oktober 2026, 21:05",-,',
+        "Identifiant;Nom complet;Adresse de courriel;Statut;Groupe;Note;Note maximale;La note peut "
+        "être modifiée;Dernière modification (travail remis);Dernière modification (note);Feedback "
+        "par commentaires\nParticipant 801;Synthetic One;a@example.edu;Brouillon (non remis) - "
+        "Prolongation jusqu'au 9 octobre 2026, 23:59;Rot;12,50;20,00;Oui;6 octobre 2026, 21:05;-;",
+    ],
+    ids=["German", "French"],
+)
+def test_a_moodle_worksheet_in_another_language(text, tmp_path):
+    found = read(tmp_path, text)
+    (entry,), (column,) = found.entries, found.lms.columns(found.sheet)
+    assert (entry.id, entry.key, entry.last) == ("a@example.edu", "801", "One")
+    assert (column.place, column.max_points, column.comments) == (5, "20,00", 10)
+    part = entry.participation
+    assert (part.group, part.extension) == ("Rot", "2026-10-09T23:59:00") and part.draft
+    assert entry.time.endswith("21:05")
 
 
 def test_numbers_in_any_locale():
