@@ -12,7 +12,7 @@ from course.model.exercise import Exercise
 from course.model.scores import UnitScores, exercise_scores
 from course.model.unit import Unit
 
-_HEADINGS = re.compile(r"\A(?:\s*#+ .*)+")
+_HEADINGS_AND_HINTS = re.compile(r"\A(?:\s*#+ .*)+|(?s:<details>.*?</details>)")
 _ONE_LETTER = re.compile(r"""\s*\w+ *= *(["'])([A-Za-z])\1 *(?:#.*)?\s*""")
 
 
@@ -34,8 +34,8 @@ def page(unit: Unit, scores: UnitScores, lateness: Lateness = ON_TIME, name: str
 
 
 def _question(exercise: Exercise) -> str:
-    """The task without its heading, which the page has already."""
-    return _HEADINGS.sub("", exercise.task)
+    """The task without its hints, or its heading, which the page has already."""
+    return _HEADINGS_AND_HINTS.sub("", exercise.task)
 
 
 def _letter(answer: str) -> str:
