@@ -12,7 +12,6 @@ from course.model.errors import CourseError
 from course.model.exercise import Written
 from course.model.marks import ClassMarks, Mark
 from course.model.scores import UnitScores
-from course.model.submitted import PICTURE_NAME
 from course.model.unit import Unit
 from course.model.wording import counted
 from course.store import gradebook
@@ -82,9 +81,13 @@ def _write(course: Course, marks: ClassMarks, chosen: Callable[[str], bool]) -> 
 
 
 def _by_submission(marks: ClassMarks) -> list[tuple[UnitScores, list[Mark]]]:
-    """Each submission with the marks of its student or group, the excused last."""
+    """Each submission with the marks of its student or group.
+
+    Where a group gets one page, it is the last member's. So the excused and those with more
+    time come first: the group must not read of their arrangements.
+    """
     found: dict[str, tuple[UnitScores, list[Mark]]] = {}
-    for mark in sorted(marks.marks, key=lambda mark: mark.lateness.excused):
+    for mark in sorted(marks.marks, key=lambda m: (not m.lateness.excused, m.lateness.days)):
         if scores := mark.standing:
             found.setdefault(scores.student, (scores, []))[1].append(mark)
     return list(found.values())
@@ -92,7 +95,7 @@ def _by_submission(marks: ClassMarks) -> list[tuple[UnitScores, list[Mark]]]:
 
 def _save(path: Path, pages: dict[str, str]) -> list[Path]:
     """One page for a submission, and another for each member whose deadline makes theirs differ."""
-    common = next(iter(pages.values()))
+    common = [*pages.values()][-1]
     files = {_member_page(path, member): text for member, text in pages.items() if text != common}
     files[path] = common
     for earlier in set(path.parent.glob("*.html")) - files.keys():
@@ -109,7 +112,7 @@ def _member_page(path: Path, member: str) -> Path:
 def _with_pictures(course: Course, unit: Unit, scores: UnitScores) -> UnitScores:
     """The gradebook only names a written answer's pictures. The marker's copy holds them."""
     written = [item.id for item in unit.exercises if isinstance(item, Written)]
-    illustrated = {key for key in written if PICTURE_NAME.search(scores.answers.get(key, ""))}
+    illustrated = {key for key in written if "picture-" in scores.answers.get(key, "")}
     path = course.autograded(scores.student, unit.name)
     if not illustrated or not path.exists():
         return scores
