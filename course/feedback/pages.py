@@ -4,13 +4,12 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.parse import quote
 
 from course.feedback.packs import write_pack
 from course.feedback.page import page
 from course.model.errors import CourseError
 from course.model.exercise import Written
-from course.model.marks import ClassMarks, Mark
+from course.model.marks import ClassMarks
 from course.model.scores import UnitScores
 from course.model.unit import Unit
 from course.model.wording import counted
@@ -61,52 +60,23 @@ def write_feedback(
 
 
 def _write(course: Course, marks: ClassMarks, chosen: Callable[[str], bool]) -> Returned:
-    unit, pages, written = marks.unit, {}, []
-    for scores, members in _by_submission(marks):
+    unit, pages, written = marks.unit, {}, set()
+    for mark in marks.marks:
+        if not (scores := mark.standing):
+            continue
+        # The members of a group share one page.
         path = course.feedback(scores.student, unit.name)
-        if chosen(scores.student):
+        if chosen(scores.student) and path not in written:
             shown = _with_pictures(course, unit, scores)
-            texts = {m.enrolment: page(unit, shown, m.lateness, m.enrolment.name) for m in members}
-            written += _save(path, {enrolment.id: text for enrolment, text in texts.items()})
+            write_whole(path, page(unit, shown, mark.lateness, mark.enrolment.name).encode())
             _address(path, course.submitted(scores.student, unit.name))
-            pages |= texts
-        elif path.exists():
-            for mark in members:
-                own = _member_page(path, mark.enrolment.id)
-                pages[mark.enrolment] = (own if own.exists() else path).read_bytes().decode()
+            written.add(path)
+        if path.exists():
+            pages[mark.enrolment] = path.read_bytes().decode()
     notes = list(marks.notes)
     if marks.unmarked:
         notes.append(f"Unmarked   {counted(marks.unmarked, 'written answer')}, shown as such.")
     return Returned(unit.name, sorted(written), notes + write_pack(course, unit.name, pages))
-
-
-def _by_submission(marks: ClassMarks) -> list[tuple[UnitScores, list[Mark]]]:
-    """Each submission with the marks of its student or group.
-
-    Where a group gets one page, it is the last member's. So the excused and those with more
-    time come first: the group must not read of their arrangements.
-    """
-    found: dict[str, tuple[UnitScores, list[Mark]]] = {}
-    for mark in sorted(marks.marks, key=lambda m: (not m.lateness.excused, m.lateness.days)):
-        if scores := mark.standing:
-            found.setdefault(scores.student, (scores, []))[1].append(mark)
-    return list(found.values())
-
-
-def _save(path: Path, pages: dict[str, str]) -> list[Path]:
-    """One page for a submission, and another for each member whose deadline makes theirs differ."""
-    common = [*pages.values()][-1]
-    files = {_member_page(path, member): text for member, text in pages.items() if text != common}
-    files[path] = common
-    for earlier in set(path.parent.glob("*.html")) - files.keys():
-        earlier.unlink()
-    for place, text in files.items():
-        write_whole(place, text.encode())
-    return list(files)
-
-
-def _member_page(path: Path, member: str) -> Path:
-    return path.with_name(f"for {quote(member, safe='@')}.html")
 
 
 def _with_pictures(course: Course, unit: Unit, scores: UnitScores) -> UnitScores:

@@ -1,4 +1,4 @@
-"""A group's pages, and its place in the report."""
+"""A group's page, and its place in the report."""
 
 from bs4 import BeautifulSoup
 
@@ -19,13 +19,9 @@ def test_a_group_has_one_page_and_counts_once(course, unit, grader, tmp_path):
     common = course.feedback(folder, LESSON)
 
     course.deadlines.write_text('[units.02]\nexcused = ["syn_0003"]\n')
-    [own] = set(write_feedback(course)[0].pages) - {common}
-    assert b"You are excused" in own.read_bytes()
+    assert write_feedback(course)[0].pages == [common]
+    assert b"Feedback for Team 1" in common.read_bytes()
     assert b"You are excused" not in common.read_bytes()
     report = BeautifulSoup(write_report(course).read_bytes(), "html.parser")
     assert report.select_one(".scores").get_text() == "The one score is 21 out of 24."
     assert not report.select(".left-out")
-
-    course.deadlines.write_text("")
-    write_feedback(course)
-    assert list(common.parent.glob("*.html")) == [common]
