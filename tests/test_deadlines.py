@@ -78,6 +78,12 @@ def test_a_penalty_stops_at_zero():
         (f'{DUE}[units.02.extensions]\nsyn1 = "2026-10-01"', "ends before"),
         (f'{DUE}[units.02.extensions]\nexcused = ["syn1"]', "move excused above"),
         (f'{TOP}[units.02.extensions]\nsyn1 = "2026-10-30"', "due is not set"),
+        ('[final]\nweights = { 02 = "10%" }', "final.weights.02 is '10%'"),
+        ("[final]\ndrop_lowest = 0.5", "a whole number"),
+        ('[final]\nnever_drop = "02"', "must be a list"),
+        ('[final]\nresits = { 02 = { of = "02" } }', "must be written as"),
+        ('[final]\nresits = { 02 = { of = "02", cap_percent = 0.4 } }', "For 40%, write 40"),
+        ('[final]\nresits = { 02 = { of = "02", cap_percent = 40 } }', "is a resit"),
     ],
 )
 def test_a_faulty_setting_is_named(course, text, cause):

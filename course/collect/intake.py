@@ -49,7 +49,7 @@ def collect(
     if course.root.resolve().is_relative_to(source.resolve()):
         raise CourseError(f"{source} holds the course itself. Name the folder of students' work.")
     with course.locked(), archive.opened(source) as entries:
-        roster, before = Roster.load(course), _still_kept(course, unit)
+        roster, before = Roster.load(course), load_ledger(course, unit)
         listed = roster.enrol(sheet.lms.name, sheet.entries, unit) if sheet else []
         if groups:
             roster.groups[unit] = read_groups(groups, roster)
@@ -62,8 +62,10 @@ def collect(
         cell_ids = notebooks.cell_ids(course)
         notebooks.refuse_another_unit(source.name, _sample(download), unit, cell_ids)
 
-        result, ledger = Collected(unit, download.lms, download.strays, zone), dict(before)
         folders = choose_folders(course, unit, download, roster, before)
+        for student in before.keys() & folders.values():
+            before[student] = _still_kept(course.attempts(student, unit), before[student])
+        result, ledger = Collected(unit, download.lms, download.strays, zone), dict(before)
         for sender, attempts in download.attempts.items():
             student = folders[sender]
             notes = result.notes.setdefault(student, [])
@@ -94,17 +96,9 @@ def collect(
     return result
 
 
-def _still_kept(course: Course, unit: str) -> dict[str, History]:
-    """The recorded attempts, less any whose folder the instructor has removed from `attempts/`."""
-    return {
-        student: History(kept)
-        for student, history in load_ledger(course, unit).items()
-        if (
-            kept := tuple(
-                a for a in history.attempts if (course.attempts(student, unit) / a.folder).is_dir()
-            )
-        )
-    }
+def _still_kept(folder: Path, history: History) -> History:
+    """An attempt that the instructor has removed from `attempts/` is forgotten."""
+    return History(tuple(one for one in history.attempts if (folder / one.folder).is_dir()))
 
 
 def _sample(download: Download) -> Iterator[Files]:
@@ -207,11 +201,12 @@ def _doubts(before: History, after: History, attempt: Attempt) -> list[str]:
 
 
 def _place(
-    course: Course, unit: str, student: str, old: History | None, new: History, result: Collected
+    course: Course, unit: str, student: str, before: History | None, new: History, result: Collected
 ) -> None:
     """Unpack the latest attempt, unless it is there already: changes made by hand then stay."""
     target, kept = course.submitted(student, unit), course.attempts(student, unit)
-    if old and old.latest.folder == new.latest.folder and target.exists():
+    old = before.latest if before and before.attempts else None
+    if old and old.folder == new.latest.folder and target.exists():
         result.unchanged.append(student)
         return
     content, notes = _for_grading(kept / new.latest.folder)
@@ -224,7 +219,7 @@ def _place(
     (result.replaced if target.exists() else result.new).append(student)
     if target.exists():
         there = files.digest(files.read_folder(target))
-        ours = [content, _for_grading(kept / old.latest.folder)[0]] if old else [content]
+        ours = [content, _for_grading(kept / old.folder)[0]] if old else [content]
         if there in map(files.digest, ours):
             shutil.rmtree(target)
         else:

@@ -8,9 +8,10 @@ from course.lms.known import GradeSheet
 from course.lms.model import Column
 from course.lms.sheet import as_text, number
 from course.model.errors import CourseError
-from course.model.marks import ClassMarks, Mark, Status
+from course.model.marks import ClassMarks, Mark
 from course.model.roster import LmsName, Person
 from course.model.scores import exercise_scores
+from course.model.status import Status
 from course.model.unit import Unit
 from course.model.wording import counted, listed
 

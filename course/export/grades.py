@@ -74,7 +74,10 @@ def export(
             write_whole(output, filling.written())
             write_whole(course.grade_columns, json.dumps(used, indent=1).encode())
         else:
-            table = tables.unit_table(units[0]) if alone else tables.term_table(units)
+            # Some units alone, or their autograded parts, do not make a final grade.
+            rules = None if wanted or autograded_only else settings.final
+            empty += [name for name in (rules.weights if rules else ()) if name not in names]
+            table = tables.unit_table(units[0]) if alone else tables.term_table(units, rules)
             is_csv = output.suffix.lower() == ".csv"
             write_whole(output, tables.as_csv(table) if is_csv else tables.as_xlsx(table))
         if sheet or matches:

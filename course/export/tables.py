@@ -2,10 +2,13 @@
 
 import csv
 import io
+from collections import defaultdict
 
 from course.lms.sheet import as_text
-from course.model.marks import ClassMarks, Mark, Status
+from course.model.final import FinalRules, final_grade
+from course.model.marks import ClassMarks, Mark
 from course.model.roster import Person
+from course.model.status import UNSETTLED, Status
 
 Table = list[list[str | float | None]]
 
@@ -35,25 +38,33 @@ def unit_table(found: ClassMarks) -> Table:
     return table
 
 
-def term_table(units: list[ClassMarks]) -> Table:
+def term_table(units: list[ClassMarks], rules: FinalRules | None = None) -> Table:
     """A column for each unit. Absent adds 0 to the total, and excused lowers its maximum."""
-    students: dict[Person | str, dict[str, Mark]] = {}
+    students: dict[Person | str, dict[str, Mark]] = defaultdict(dict)
     for found in units:
         for mark in found.marks:
-            students.setdefault(mark.enrolment.person or mark.enrolment.folder, {})[
-                found.unit.name
-            ] = mark
-    max_points = {found.unit.name: found.marks[0].max_points for found in units}
+            students[mark.enrolment.person or mark.enrolment.folder][found.unit.name] = mark
+    max_points = {found.unit.name: found.max_points for found in units}
+    totalled = [name for name in max_points if not (rules and name in rules.resits)]
     rows: Table = []
     for marks in students.values():
-        cells = {name: _cell(marks.get(name)) for name in max_points}
-        points = sum(cell for cell in cells.values() if not isinstance(cell, str))
-        unsettled = {"unreadable", "unmatched"} & set(cells.values())
-        out_of = sum(max_points[name] for name, cell in cells.items() if cell != "excused")
-        total = "incomplete" if unsettled else round(points, 2)
-        rows.append([*_who(next(iter(marks.values()))), *cells.values(), total, out_of])
+        results = {
+            name: marks[name].result if name in marks else Status.ABSENT for name in max_points
+        }
+        cells = {
+            name: str(r) if isinstance(r, Status) else round(r, 2) for name, r in results.items()
+        }
+        points = sum(cell for name in totalled if not isinstance(cell := cells[name], str))
+        out_of = sum(max_points[name] for name in totalled if results[name] is not Status.EXCUSED)
+        total = "incomplete" if UNSETTLED & set(results.values()) else round(points, 2)
+        row = [*_who(next(iter(marks.values()))), *cells.values(), total, out_of]
+        if rules:
+            final = final_grade(rules, results, max_points)
+            row += ["no grade" if final.percent is None else round(final.percent, 2), final.working]
+        rows.append(row)
     titles = [f"{name} (out of {points:g})" for name, points in max_points.items()]
-    return [[*_WHO, *titles, "total", "out of"], *sorted(rows, key=lambda row: str(row[0]))]
+    titles += ["total", "out of", *(["final (%)", "how it came about"] if rules else [])]
+    return [[*_WHO, *titles], *sorted(rows, key=lambda row: str(row[0]))]
 
 
 def _who(mark: Mark) -> list[str]:
@@ -69,12 +80,6 @@ def _who(mark: Mark) -> list[str]:
         enrolment.student_name,
         " ".join(other for other in others if other not in ("", enrolment.id)),
     ]
-
-
-def _cell(mark: Mark | None) -> str | float:
-    if mark is None:
-        return "absent"
-    return round(mark.points, 2) if mark.status is Status.GRADED else mark.status
 
 
 def _note(mark: Mark, has_roster: bool) -> str:

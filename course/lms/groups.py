@@ -24,7 +24,7 @@ _NAMES = ("student", "name", "full name")
 def read_groups(path: Path, roster: Roster) -> dict[str, str]:
     """From each student's id to their group. Someone whose group is blank works alone."""
     sheet = read_sheet(path, lambda t: bool({*t} & {*_GROUP}) and bool({*t} & {*_IDS, *_NAMES}))
-    if sheet is None:
+    if sheet is None or not sheet.rows:
         raise CourseError(
             f"{path.name} is not a sheet of groups. It needs the columns `group` and `username`, "
             "and a row for each student."

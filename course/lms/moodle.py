@@ -71,7 +71,7 @@ def entries(sheet: Sheet) -> list[SheetEntry]:
     ):
         key = found[0] if (found := re.search(r"\d+$", identifier)) else ""
         alone = name and namesakes[tidy(name)] == 1
-        label = name if alone else f"{name or 'participant'} {key}"
+        label = " ".join(name.split()) if alone else f"{name or 'participant'} {key}"
         lasting = key and next(filter(None, handles), label)
         rows.append(SheetEntry(lasting, *split_name(name), (*handles,), key, time.strip("-"), part))
     return rows

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from course.model.enrolments import Enrolment
 from course.model.errors import CourseError
+from course.model.final import FinalRules
 from course.model.roster import index, words
 from course.model.scores import UnitScores
 
@@ -61,6 +62,8 @@ class Deadline:
 class Settings:
     zone: ZoneInfo | None = None
     units: dict[str, Deadline] = field(default_factory=dict)
+    #: None unless the file says how final grades are made.
+    final: FinalRules | None = None
 
 
 class ClassDeadline:

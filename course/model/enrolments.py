@@ -75,6 +75,9 @@ def class_list(
         rivals = [folder for folder in folders if folder in submitted] or folders[:1]
         found = matches[senders[rivals[0]]]
         folder = _counting(unit, rivals, found, senders, ledger)
+        if roster.people and folder not in submitted and found == Match():
+            notes.append(f"Left out   {folder}: not on the roster, and no longer in submitted/.")
+            continue
         if len(rivals) > 1:
             notes.append(f"Group      {found.group}: of {listed(rivals)}, {folder} is the latest.")
         enrolments += [

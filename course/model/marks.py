@@ -3,25 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from enum import StrEnum
 
 from course.model.deadlines import ClassDeadline, Lateness, Settings
 from course.model.enrolments import ClassList, Enrolment
 from course.model.exercise import Written
 from course.model.scores import UnitScores
+from course.model.status import Status
 from course.model.unit import Unit
 from course.model.wording import counted, listed
-
-
-class Status(StrEnum):
-    """Only a student who is graded has points."""
-
-    GRADED = "graded"
-    EXCUSED = "excused"
-    UNREADABLE = "unreadable"
-    ABSENT = "absent"
-    #: They have no work of their own, but some work may be theirs.
-    UNMATCHED = "unmatched"
 
 
 @dataclass(frozen=True)
@@ -61,6 +50,11 @@ class Mark:
     @property
     def points(self) -> float:
         return self.earned - self.penalty
+
+    @property
+    def result(self) -> float | Status:
+        """The points, or why there are none."""
+        return self.points if self.status is Status.GRADED else self.status
 
 
 @dataclass(frozen=True)

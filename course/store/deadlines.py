@@ -10,10 +10,31 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from course.model.deadlines import Deadline, Settings
 from course.model.errors import CourseError
+from course.model.final import FinalRules, Resit
 from course.store.folder import Course
 
-_POLICY = {"grace_minutes": 7 * 24 * 60, "percent_per_day": 100}
 _TIME = re.compile(r"\d{4}-\d\d-\d\d(?P<clock>[ T]\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:\d\d)?)?")
+
+
+def _number(value: Any, maximum: float, where: str) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= maximum:
+        raise CourseError(f"{where} is {value!r}. Write a number from 0 to {maximum}, unquoted.")
+    return value
+
+
+def _minutes(value: Any, where: str) -> float:
+    return _number(value, 7 * 24 * 60, where)
+
+
+def _percent(value: Any, where: str) -> float:
+    if 0 < _number(value, 100, where) < 1:
+        raise CourseError(
+            f"{where} is {value:g}, which is less than 1%. For {value:.0%}, write {value * 100:g}."
+        )
+    return value
+
+
+_POLICY = {"grace_minutes": _minutes, "percent_per_day": _percent}
 
 
 def read_settings(course: Course) -> Settings:
@@ -35,7 +56,7 @@ def read_settings(course: Course) -> Settings:
 
 
 def _settings(course: Course, top: dict[str, Any]) -> Settings:
-    _only(top, ["timezone", "units", *_POLICY], "")
+    _only(top, ["timezone", "units", "final", *_POLICY], "")
     zone = _zone(top["timezone"]) if "timezone" in top else None
     shared = _policy(top, "")
     units = {}
@@ -60,7 +81,35 @@ def _settings(course: Course, top: dict[str, Any]) -> Settings:
                 raise CourseError(f"{student} has an extension, but {where}due is not set.")
             if until < deadline.due:
                 raise CourseError(f"the extension of {student} ends before {where}due.")
-    return Settings(zone, units)
+    final = _final(course, _table(top, "final", "")) if "final" in top else None
+    return Settings(zone, units, final)
+
+
+def _final(course: Course, table: dict[str, Any]) -> FinalRules:
+    _only(table, ["weights", "drop_lowest", "never_drop", "resits"], "final.")
+
+    def unit(wanted: object) -> str:
+        return course.unit_names([str(wanted)])[0]
+
+    weights = {
+        unit(wanted): _number(weight, 1000, f"final.weights.{wanted}")
+        for wanted, weight in _table(table, "weights", "final.").items()
+    }
+    drop_lowest, never_drop = table.get("drop_lowest", 0), table.get("never_drop", [])
+    if type(drop_lowest) is not int or drop_lowest < 0:
+        raise CourseError(f"final.drop_lowest is {drop_lowest!r}. Write a whole number, such as 1.")
+    if not isinstance(never_drop, list):
+        raise CourseError('final.never_drop must be a list of units, such as ["11"].')
+    resits = {}
+    for wanted, resit in _table(table, "resits", "final.").items():
+        where = f"final.resits.{wanted}"
+        if not isinstance(resit, dict) or resit.keys() != {"of", "cap_percent"}:
+            raise CourseError(f'{where} must be written as {{ of = "02", cap_percent = 40 }}.')
+        cap = _percent(resit["cap_percent"], f"{where}.cap_percent")
+        resits[unit(wanted)] = Resit(unit(resit["of"]), cap)
+    if both := resits.keys() & {*weights, *(resit.of for resit in resits.values())}:
+        raise CourseError(f"{min(both)} is a resit, so it can have no weight or resit of its own.")
+    return FinalRules(weights, drop_lowest, frozenset(map(unit, never_drop)), resits)
 
 
 def _only(table: dict[str, Any], known: Collection[str], where: str) -> None:
@@ -88,18 +137,7 @@ def _zone(name: object) -> ZoneInfo:
 
 
 def _policy(table: dict[str, Any], where: str) -> dict[str, Any]:
-    given = {key: table[key] for key in _POLICY if key in table}
-    for key, value in given.items():
-        if type(value) not in (int, float) or not 0 <= value <= _POLICY[key]:
-            raise CourseError(
-                f"{where}{key} is {value!r}. Write a number from 0 to {_POLICY[key]}, unquoted."
-            )
-    if 0 < (percent := given.get("percent_per_day", 0)) < 1:
-        raise CourseError(
-            f"{where}percent_per_day is {percent:g}, which is less than 1%. "
-            f"For {percent:.0%}, write {percent * 100:g}."
-        )
-    return given
+    return {key: read(table[key], where + key) for key, read in _POLICY.items() if key in table}
 
 
 def _times(table: dict[str, Any], key: str, zone: ZoneInfo | None, where: str) -> dict:

@@ -17,6 +17,7 @@ from benchmarks.downloads import (
 from course.collect import archive
 from course.model import limits
 from course.model.errors import CourseError
+from course.store.attempts import load_ledger
 from tests.term import LESSON, mlfin, names, tree, work
 
 ONE, TWO, THREE = CLASS = synthetic_class(3)
@@ -308,8 +309,9 @@ def test_the_right_download_puts_a_wrong_one_right(lms, course, collect, unit):
 
 @pytest.mark.parametrize("removed", [["attempts"], ["attempts", "submitted"]])
 def test_an_attempt_that_is_removed_is_forgotten(removed, course, collect):
-    collect("canvas", [handed(ONE, "wrong", LATER)])
+    collect("canvas", [handed(ONE, "wrong", LATER), handed(TWO)])
     for folder in removed:
         shutil.rmtree(course.root / folder)
     collect("canvas", [handed(ONE, "right")])
     assert held(course, "40001") == {"hw.ipynb": notebook("right")}
+    assert list(load_ledger(course, LESSON)) == ["40001", "40002"]

@@ -95,6 +95,17 @@ def test_work_that_awaits_grading_stops_export_and_feedback(student, course, uni
     assert {row["student"]: row["points"] for row in alone(course)}[student] == "21"
 
 
+def test_a_strangers_work_that_is_removed_no_longer_holds_up_the_export(course, unit, grader):
+    (folder := course.submitted("stranger", LESSON)).mkdir(parents=True)
+    (folder / "hw.ipynb").write_bytes(*work(unit, writing="Not marked.").values())
+    grade(course, grader)
+    with pytest.raises(CourseError, match="Still to be marked"):
+        alone(course)
+    shutil.rmtree(folder)
+    assert "Left out   stranger" in mlfin(course, "export", 2, "-o", "out.csv")
+    assert len(alone(course)) == len(CLASS)
+
+
 def test_a_zone_that_is_set_after_collecting_needs_no_regrade(course):
     for due, points in (("23:59", "23"), ("23:00", "20.6")):
         course.deadlines.write_text(f'{SETTINGS}due = "2026-10-06 {due}"')
