@@ -87,6 +87,6 @@ def _as_notebook(page: str) -> bytes:
 def _zipped(files: dict[str, bytes]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
+        for name, data in sorted(files.items()):
             archive.writestr(name, data)
     return content.getvalue()

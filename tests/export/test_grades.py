@@ -92,7 +92,9 @@ def test_work_that_awaits_grading_stops_export_and_feedback(student, course, uni
         with pytest.raises(CourseError, match=f"{student}.*Run `mlfin grade`"):
             mlfin(course, *command)
     grade(course, grader)
-    assert {row["student"]: row["points"] for row in alone(course)}[student] == "21"
+    assert {row["student"]: row["points"] for row in alone(course, "--autograded-only")}[
+        student
+    ] == "21"
 
 
 def test_a_strangers_work_that_is_removed_no_longer_holds_up_the_export(course, unit, grader):
