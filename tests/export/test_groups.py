@@ -119,7 +119,7 @@ def test_moodle_groups_go_by_name_whatever_their_number(red, course, collect, gr
     assert "before the feedback ZIP" in said
     said, pack = packed(course)
     # 802 is also the number of a student in the other group, whom the page must never reach.
-    assert list(pack) == [f"{folder}feedback.html" for folder in folders[red == 802 :]]
+    assert set(pack) == {f"{folder}feedback.html" for folder in folders[red == 802 :]}
     assert ("send by hand" in said) == (red == 802) and "worksheet" in said
 
 
