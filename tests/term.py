@@ -14,7 +14,7 @@ from course.cli import app
 from course.grade import batch
 from course.store import gradebook
 from course.store.folder import Course
-from course.store.masters import load_units
+from course.store.masters import load_unit
 
 LESSON = "02_maximum_likelihood"
 WRITTEN = "u02-forecast"
@@ -28,7 +28,8 @@ def mlfin(course, *arguments):
 
 def grade(course, grader):
     """As `mlfin grade`, without the wait for a new grader."""
-    work = [(unit, course.students(unit.name)) for unit in load_units(course)]
+    students = {name: who for name in course.unit_names() if (who := course.students(name))}
+    work = [(load_unit(course.source(name)), who) for name, who in students.items()]
     return batch.grade(course, grader, work)
 
 
@@ -40,16 +41,21 @@ def work(unit, *skipped, writing=None, name=None):
     return {name or f"{unit.name}.ipynb": filled(unit, sources)}
 
 
+def nbgrader_book(course):
+    """The gradebook through nbgrader's own API, as Formgrader sees it. Use it in a `with`."""
+    return api.Gradebook(gradebook.url(course.gradebook), gradebook.COURSE_ID)
+
+
 def mark(course, student, points, comment=None):
     """Mark the written answer, as Formgrader does."""
-    with gradebook.opened(course) as book:
+    with nbgrader_book(course) as book:
         book.find_grade(WRITTEN, LESSON, LESSON, student).manual_score = points
         book.find_comment(WRITTEN, LESSON, LESSON, student).manual_comment = comment
         book.db.commit()
 
 
 def names(course):
-    with gradebook.opened(course) as book:
+    with nbgrader_book(course) as book:
         return {row.id: (row.first_name, row.last_name) for row in book.db.query(api.Student)}
 
 

@@ -20,6 +20,7 @@ from course.store import gradebook
 from course.store.folder import write_whole
 from course.store.masters import load_unit
 from course.store.recorder import Recorder
+from tests.term import nbgrader_book
 
 WRITTEN = "u02-forecast"
 
@@ -44,7 +45,7 @@ def record(course, unit, results):
 
 
 def mark(course, unit, student, cell, **fields):
-    with gradebook.opened(course) as book:
+    with nbgrader_book(course) as book:
         grade = book.find_grade(cell, unit.name, unit.name, student)
         for field, value in fields.items():
             setattr(grade, field, value)
@@ -201,7 +202,7 @@ def test_no_report_without_current_grades(course, unit):
     with pytest.raises(CourseError, match="has been graded yet"):
         write_report(course)
     record(course, unit, {"a": result(unit)})
-    with gradebook.opened(course) as book:
+    with nbgrader_book(course) as book:
         book.db.delete(book.db.query(api.Grade).first())
         book.db.commit()
     with pytest.raises(CourseError, match="changed since it was graded"):

@@ -71,7 +71,9 @@ def with_a_fifth_question(master):
     at = next(n for n, cell in enumerate(cells) if cell["id"] == "u02-quiz-4")
     text = json.dumps(cells[at - 1 : at + 2]).replace("quiz-4", "quiz-5").replace("z_4", "z_5")
     task, *added = json.loads(text)
-    return master | {"cells": [*cells, task | {"id": "u02-fifth"}, *added]}
+    totals = cells[0]["source"].replace("24 points", "25 points").replace("4 for the", "5 for the")
+    opening = cells[0] | {"source": totals}
+    return master | {"cells": [opening, *cells[1:], task | {"id": "u02-fifth"}, *added]}
 
 
 @pytest.mark.parametrize("lms", LMS_NAMES)

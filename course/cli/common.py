@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from course.store import formats
 from course.store.folder import Course
 
 app = typer.Typer(
@@ -26,7 +27,9 @@ Matches = Annotated[
 
 
 def here() -> Course:
-    return Course.around(Path.cwd())
+    course = Course.around(Path.cwd())
+    formats.check(course)
+    return course
 
 
 def say(line: str) -> None:

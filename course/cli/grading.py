@@ -1,5 +1,7 @@
 """The commands that grade."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -17,32 +19,42 @@ def grade(
     jobs: Annotated[int | None, typer.Option(min=1, help="Cores to use. Default: all.")] = None,
 ) -> None:
     """Grade submitted/ into autograded/ and the gradebook."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from course.grade import batch
     from course.grade.pool import Grader
-    from course.store.masters import load_unit
+    from course.store.submissions import misplaced
 
     course = here()
-    handed = {name: course.students(name) for name in course.unit_names(units or ())}
-    work = [(load_unit(course.source(name)), who) for name, who in handed.items() if who]
-    if not work:
+    names = course.unit_names(units or ())
+    students = {name: who for name in names if (who := course.students(name))}
+    if not students:
+        for line in misplaced(course):
+            say(line)
         raise CourseError(
             "Nothing to grade: submitted/<student>/<unit>/ holds no work. See `mlfin collect`."
         )
-    bar = Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=Console(stderr=True),
-        transient=True,
-    )
-    with Grader(course.root, trusted=trusted, jobs=jobs) as grader, bar:
-        task = bar.add_task("Grading", total=sum(map(len, handed.values())))
-        summary = batch.grade(course, grader, work, force=force, advance=lambda: bar.advance(task))
+    with Grader(course.root, trusted=trusted, jobs=jobs) as grader:
+        if force or batch.has_new_work(course, students):
+            grader.warm_up()
+        # Imported only now, while the grader's processes load their libraries.
+        from course.store.masters import load_unit
+
+        work = [(load_unit(course.source(name)), who) for name, who in students.items()]
+        with _progress(sum(map(len, students.values()))) as advance:
+            summary = batch.grade(course, grader, work, force=force, advance=advance)
     for line in summary.lines():
         say(line)
-    raise typer.Exit(int(bool(summary.unreadable)))
+    raise typer.Exit(int(bool(summary.unreadable or summary.refused)))
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Grading", total=total)
+        yield lambda: bar.advance(task)
 
 
 COMMANDS = (grade,)

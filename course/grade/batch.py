@@ -7,18 +7,23 @@ from course.grade.pool import Grader
 from course.model.result import Result
 from course.model.submitted import Files
 from course.model.unit import Unit
-from course.store import gradebook
+from course.store import gradebook, submissions
+from course.store.fingerprints import tests_digest
 from course.store.folder import Course
 from course.store.recorder import RecordedResult, Recorder
-from course.store.submissions import fingerprint_of, read_submission, tests_digest
+from course.store.scores import students_with_results
+from course.store.submissions import ReworkedUnit, Version
 
 
 @dataclass
 class Summary:
     graded: list[RecordedResult] = field(default_factory=list)
-    #: Every submission without a score, whether this run or an earlier one found that.
+    #: Every submission that could not be graded, whether this run or an earlier one found that.
     unreadable: list[RecordedResult] = field(default_factory=list)
     unchanged: int = 0
+    #: Why each unit that was left alone was refused.
+    refused: list[str] = field(default_factory=list)
+    misplaced: list[str] = field(default_factory=list)
 
     def lines(self) -> Iterator[str]:
         """What the instructor should read: repairs, changed scores, and work without a score."""
@@ -29,9 +34,26 @@ class Summary:
                 after = "no score" if item.after is None else f"{item.after:g}"
                 yield f"Changed   {who}: {item.before:g} -> {after}"
             if item.problem:
-                yield f"No score  {who}: {item.problem}"
-        graded, unreadable = len(self.graded), len(self.unreadable)
-        yield f"{graded} graded, {self.unchanged} unchanged, {unreadable} unreadable."
+                yield f"{'Failed   ' if item.kept else 'No score '} {who}: {item.problem}"
+        if failed := sum(item.kept for item in self.unreadable):
+            yield (
+                "Where grading failed, the earlier score and marks stay. Run `mlfin grade` again. "
+                "To settle for the earlier score, move that work out of submitted/."
+            )
+        yield from self.misplaced
+        yield from (f"Refused   {reason}" for reason in self.refused)
+        yield (
+            f"{len(self.graded)} graded, {self.unchanged} unchanged, "
+            f"{len(self.unreadable) - failed} unreadable{f', {failed} failed' if failed else ''}."
+        )
+
+
+def has_new_work(course: Course, students: dict[str, list[str]]) -> bool:
+    """Whether any of each unit's students has never been graded. This reads no submission."""
+    if not course.gradebook.exists():
+        return True
+    with gradebook.opened(course) as book:
+        return any(set(who) - students_with_results(book, unit) for unit, who in students.items())
 
 
 def grade(
@@ -43,36 +65,42 @@ def grade(
     advance: Callable[[], object] = lambda: None,
 ) -> Summary:
     """Grade each unit for its students. `advance` is called as each submission is dealt with."""
-    summary = Summary()
+    summary = Summary(misplaced=submissions.misplaced(course))
 
-    def keep(recorded: RecordedResult) -> None:
+    def tally(recorded: RecordedResult) -> None:
         (summary.unreadable if recorded.problem else summary.graded).append(recorded)
         advance()
 
+    def record(recorder: Recorder, student: str, version: Version, result: Result) -> None:
+        tally(
+            recorder.record(student, result, version.fingerprint, version.handed_in, version.work)
+        )
+
     def jobs(recorder: Recorder, students: list[str]) -> Iterator[tuple[tuple, Unit, Files]]:
         unit, settled = recorder.unit, {} if force else recorder.settled()
-        tests = tests_digest(unit)
+        tests = tests_digest(course, unit)
         for student in students:
-            try:
-                files, handed_in = read_submission(course.submitted(student, unit.name))
-            except (OSError, ValueError) as error:
-                keep(recorder.record(student, Result(problem=str(error)), "", None))
-                continue
-            fingerprint = fingerprint_of(tests, files, handed_in)
+            version, content = submissions.current(course, unit, student, tests)
             known, problem = settled.get(student, ("", ""))
-            if known != fingerprint:
-                yield (student, fingerprint, handed_in), unit, files
+            if isinstance(content, Result):
+                record(recorder, student, version, content)
+            elif known != version.fingerprint:
+                yield (student, version), unit, content
             elif problem:
-                keep(RecordedResult(unit.name, student, None, None, problem, []))
+                tally(RecordedResult(unit.name, student, problem=problem))
             else:
                 summary.unchanged += 1
                 advance()
 
     with course.locked(), gradebook.opened(course) as book:
         for unit, students in work:
-            recorder = Recorder(course, book, unit)
-            for (student, fingerprint, handed_in), result in grader.grade(jobs(recorder, students)):
-                keep(recorder.record(student, result, fingerprint, handed_in))
+            try:
+                recorder = Recorder(course, book, unit)
+            except ReworkedUnit as refusal:
+                summary.refused.append(str(refusal))
+                continue
+            for (student, version), result in grader.grade(jobs(recorder, students)):
+                record(recorder, student, version, result)
     for group in (summary.graded, summary.unreadable):
         group.sort(key=lambda item: (item.unit, item.student))
     return summary

@@ -2,181 +2,245 @@
 
 import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
-import sqlalchemy as sql
-from nbgrader import api
-
 from course.model import outputs
+from course.model.exercise import Written
 from course.model.notebook import new_cell, to_bytes
 from course.model.result import Result
 from course.model.unit import Unit
+from course.store import gradebook
+from course.store.fingerprints import grader_digest
 from course.store.folder import Course, write_whole
-from course.store.gradebook import EARLIER_MARKS, OUTCOMES, register, set_aside
+from course.store.gradebook import Gradebook
+
+_WHOSE = "unit = :unit AND student = :student"
+#: The columns of nbgrader's two tables that hold something for each cell of a submission.
+_COLUMNS = {
+    "grade": ("auto_score", "manual_score", "extra_credit", "needs_manual_grade"),
+    "comment": ("auto_comment", "manual_comment"),
+}
+
+Key = dict[str, str]
+#: A submission's rows of one table, by cell name.
+Entries = dict[str, dict]
 
 
 @dataclass(frozen=True)
 class RecordedResult:
-    """What happened to one submission. `before` and `after` are autograded points."""
+    """What happened to one submission. The totals hold markers' points, but no late penalty."""
 
     unit: str
     student: str
-    before: float | None
-    after: float | None
-    problem: str
-    notes: list[str]
+    before: float | None = None
+    after: float | None = None
+    problem: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def kept(self) -> bool:
+        """Whether grading failed through no fault of the work, so that the earlier score stays."""
+        return bool(self.problem) and self.after is not None
 
 
 class Recorder:
     """The one writer of a unit's results."""
 
-    def __init__(self, course: Course, book: api.Gradebook, unit: Unit) -> None:
+    def __init__(self, course: Course, book: Gradebook, unit: Unit) -> None:
         self.course, self.book, self.unit = course, book, unit
-        self.notebook = register(book, unit)
-        self.assignment_id, self.notebook_id = self.notebook.assignment_id, self.notebook.id
-        self.grade_cells = {cell.id: cell.name for cell in self.notebook.grade_cells}
-        self.solution_cells = {cell.id: cell.name for cell in self.notebook.solution_cells}
+        self.notebook_id = gradebook.register(book, unit)
+        query = "SELECT assignment_id FROM notebook WHERE id = ?"
+        (self.assignment_id,) = book.execute(query, [self.notebook_id]).fetchone()
+        query = "SELECT name, id FROM base_cell WHERE notebook_id = ? AND type = ?"
+        self.cells = {
+            table: dict(book.execute(query, [self.notebook_id, kind]).fetchall())
+            for table, kind in (("grade", "GradeCell"), ("comment", "SolutionCell"))
+        }
         self.exercise_of = {cell: e.id for e in unit.exercises for cell in (e.id, *e.points)}
+        self.written = {e.id for e in unit.exercises if isinstance(e, Written)}
+        self.grader = grader_digest(unit)
 
     def settled(self) -> dict[str, tuple[str, str]]:
-        """The fingerprint and problem of each student whose result is fully in place."""
-        scored = sql.select(api.SubmittedAssignment.student_id).filter_by(
-            assignment_id=self.assignment_id
+        """The fingerprint and problem of each student whose result is this grader's, and whole."""
+        query = "SELECT DISTINCT student FROM mlfin_grade_view WHERE unit = ?"
+        scored = {student for (student,) in self.book.execute(query, [self.unit.name])}
+        rows = self.book.execute(
+            "SELECT student, fingerprint, problem FROM mlfin_outcome WHERE unit = ? AND grader = ?",
+            [self.unit.name, self.grader],
         )
-        students = set(self.book.db.scalars(scored))
-        columns = sql.select(OUTCOMES.c.student, OUTCOMES.c.fingerprint, OUTCOMES.c.problem)
         return {
             student: (fingerprint, problem)
-            for student, fingerprint, problem in self.book.db.execute(
-                columns.filter_by(unit=self.unit.name)
-            )
+            for student, fingerprint, problem in rows
             if problem
-            or (student in students and self.course.autograded(student, self.unit.name).exists())
+            or (student in scored and self.course.autograded(student, self.unit.name).exists())
         }
 
     def record(
-        self, student: str, result: Result, fingerprint: str, handed_in: datetime | None
+        self,
+        student: str,
+        result: Result,
+        fingerprint: str,
+        handed_in: datetime | None,
+        work: str = "",
     ) -> RecordedResult:
         """Store a result in one transaction: a run killed before its end has changed no grade."""
-        db, key = self.book.db, {"unit": self.unit.name, "student": student}
-        path = self.course.autograded(student, self.unit.name)
-        # Writing first takes the database's lock, so no marker's change can slip in unseen.
-        removal = (
-            OUTCOMES.delete().filter_by(**key).returning(OUTCOMES.c.answers, OUTCOMES.c.points)
-        )
-        last = db.execute(removal).first()
-        previous, before = (last.answers, last.points) if last else ({}, None)
-        submitted = self._submitted(student)
-        grades = self._entries(api.Grade, self.grade_cells, submitted)
-        comments = self._entries(api.Comment, self.solution_cells, submitted)
+        key = {"unit": self.unit.name, "student": student}
+        with self.book.transaction():
+            last = self.book.execute(f"SELECT * FROM mlfin_outcome WHERE {_WHOSE}", key).fetchone()
+            grades, comments = self._entries("grade", key), self._entries("comment", key)
+            # A score with no outcome beside it is one that nbgrader's own grader gave.
+            scored = any(grade["id"] for grade in grades.values())
+            before = _total(last["points"] if last else _points(grades) if scored else None, grades)
+            same_work = bool(work and last and last["work"] == work)
+            our_failure = not result.final or (result.retry and same_work)
+            if result.problem and our_failure and before is not None:
+                # The earlier result stays as it is, and the next run tries again.
+                self.book.execute(f"UPDATE mlfin_outcome SET grader = '' WHERE {_WHOSE}", key)
+                return RecordedResult(self.unit.name, student, before, before, result.problem)
 
-        notes = list(result.notes)
-        for cell, entry in [*grades.items(), *comments.items()]:
-            exercise = self.exercise_of[cell]
-            old, new = previous.get(exercise), result.answers.get(exercise)
-            if (result.problem or old not in (None, new)) and set_aside(
-                self.book, entry, old or ""
-            ):
-                notes.append(
-                    f"{exercise}: the answer changed, so its mark or comment was set aside."
-                )
-        earlier = self._restore_marks(key, result, grades, comments)
-
-        if result.problem:
-            db.flush()
-            for row in [*grades.values(), *comments.values(), submitted, submitted.assignment]:
-                db.delete(row)
-            shutil.rmtree(path.parent, ignore_errors=True)
-        else:
-            submitted.assignment.timestamp = handed_in
-            self._score(result, grades, comments)
-            write_whole(path, _with_earlier_marks(result.notebook, earlier, self.exercise_of))
-        # A page about an earlier attempt must not go out as if it were about this one.
-        self.course.feedback(student, self.unit.name).unlink(missing_ok=True)
-        notes = list(dict.fromkeys(notes))
-        passed = [test for test, verdict in result.verdicts.items() if verdict.passed]
-        after = None if result.problem else sum(self.unit.points[test] for test in passed)
-        db.execute(
-            OUTCOMES.insert().values(
-                **key,
-                fingerprint=fingerprint if result.final else "",
-                problem=result.problem,
-                points=after,
-                diagnoses={test: v.diagnosis for test, v in result.verdicts.items()},
-                answers=result.answers,
-                notes=notes,
-            )
-        )
-        db.commit()
+            previous = json.loads(last["answers"]) if last else {}
+            notes = [*result.notes]
+            for entry in [*grades.values(), *comments.values()]:
+                notes += self._review_mark(entry, previous, result, same_work)
+            notes = list(dict.fromkeys(notes))
+            earlier = self._restore_marks(key, result, grades, comments)
+            path = self.course.autograded(student, self.unit.name)
+            if result.problem:
+                points = None
+                self._remove_submission(student)
+                shutil.rmtree(path.parent, ignore_errors=True)
+            else:
+                points = self._score(result, grades, comments)
+                self._write_submission(student, handed_in, grade=grades, comment=comments)
+                write_whole(path, _with_earlier_marks(result.notebook, earlier, self.exercise_of))
+            # A page about an earlier attempt must not go out as if it were about this one.
+            self.course.feedback(student, self.unit.name).unlink(missing_ok=True)
+            outcome = {
+                "fingerprint": fingerprint,
+                "work": work,
+                "grader": self.grader if result.final and not result.retry else "",
+                "problem": result.problem,
+                "points": points,
+                "diagnoses": json.dumps({t: v.diagnosis for t, v in result.verdicts.items()}),
+                "answers": json.dumps(result.answers),
+                "notes": json.dumps(notes),
+            }
+            self.book.insert("mlfin_outcome", key | outcome)
+        after = _total(points, grades)
         return RecordedResult(self.unit.name, student, before, after, result.problem, notes)
 
-    def _submitted(self, student: str) -> api.SubmittedNotebook:
-        db = self.book.db
-        if not db.scalar(sql.select(api.Student.id).filter_by(id=student)):
-            db.add(api.Student(id=student))
-        key = {"assignment_id": self.assignment_id, "student_id": student}
-        submission = db.query(api.SubmittedAssignment).filter_by(**key).one_or_none()
-        submission = submission or api.SubmittedAssignment(**key)
-        found = [item for item in submission.notebooks if item.notebook_id == self.notebook_id]
-        if not found:
-            found = [api.SubmittedNotebook(notebook_id=self.notebook_id, assignment=submission)]
-            db.add(found[0])
-            db.flush()
-        return found[0]
+    def _entries(self, table: str, key: Key) -> Entries:
+        """The stored grades or comments, with a blank one for each cell that has none."""
+        rows = self.book.execute(f"SELECT * FROM mlfin_{table}_view WHERE {_WHOSE}", key)
+        stored = {row["cell"]: dict(row) for row in rows}
+        blank = {**key, **dict.fromkeys(_COLUMNS[table]), "id": None}
+        return {cell: stored.get(cell) or blank | {"cell": cell} for cell in self.cells[table]}
 
-    def _entries(
-        self, table: type, cells: dict[str, str], submitted: api.SubmittedNotebook
-    ) -> dict:
-        """A submission's grades or comments by cell name, with a row for each cell of the unit."""
-        rows = {
-            row.cell_id: row
-            for row in self.book.db.query(table).filter_by(notebook_id=submitted.id)
-        }
-        for cell_id in cells.keys() - rows.keys():
-            rows[cell_id] = table(cell_id=cell_id, notebook_id=submitted.id)
-            self.book.db.add(rows[cell_id])
-        return {name: rows[cell_id] for cell_id, name in cells.items()}
+    def _review_mark(
+        self, entry: dict, previous: dict[str, str], result: Result, same_work: bool
+    ) -> list[str]:
+        """Set a mark aside unless it is about the answer as it is now. Returns any note."""
+        exercise = self.exercise_of[entry["cell"]]
+        old = previous.get(exercise)
+        if result.problem:
+            had_mark = gradebook.set_aside(self.book, entry, old or "")
+            note = "its mark or comment is set aside until the work has a score again"
+        elif old in (None, result.answers.get(exercise)):
+            return []
+        elif same_work:
+            had_mark = exercise in self.written and bool(gradebook.markers_values(entry))
+            note = "the same work is now read differently. Its mark was kept, so please check it"
+        else:
+            # Formgrader saves by this id, so a tab that shows the old answer can no longer mark.
+            entry["id"] = None
+            had_mark = gradebook.set_aside(self.book, entry, old or "")
+            note = "the answer changed, so its mark or comment was set aside"
+        return [f"{exercise}: {note}."] if had_mark else []
 
     def _restore_marks(
-        self, key: dict[str, str], result: Result, grades: dict, comments: dict
-    ) -> list[sql.Row]:
+        self, key: Key, result: Result, grades: Entries, comments: Entries
+    ) -> list[dict]:
         """Give back the marks of any answer that has returned, and list the other earlier marks."""
         others = []
-        for mark in self.book.db.execute(EARLIER_MARKS.select().filter_by(**key)).all():
-            if mark.answer == result.answers.get(self.exercise_of.get(mark.cell, "")):
-                entry = (comments if mark.field == "manual_comment" else grades)[mark.cell]
-                setattr(entry, mark.field, mark.value)
-                this = {"cell": mark.cell, "answer": mark.answer, "field": mark.field}
-                self.book.db.execute(EARLIER_MARKS.delete().filter_by(**key, **this))
+        query = f"SELECT rowid, * FROM mlfin_earlier_mark WHERE {_WHOSE}"
+        for row in self.book.execute(query, key).fetchall():
+            # SQLite hands back a JSON number as a number, and anything else as its text.
+            mark = dict(row) | {"value": json.loads(str(row["value"]))}
+            entry = (comments if mark["field"] == "manual_comment" else grades).get(mark["cell"])
+            answer = result.answers.get(self.exercise_of.get(mark["cell"], ""))
+            if entry and mark["answer"] == answer and entry[mark["field"]] is None:
+                entry[mark["field"]] = mark["value"]
+                self.book.execute("DELETE FROM mlfin_earlier_mark WHERE rowid = :rowid", mark)
             else:
                 others.append(mark)
         return others
 
-    def _score(self, result: Result, grades: dict, comments: dict) -> None:
+    def _score(self, result: Result, grades: Entries, comments: Entries) -> float:
+        """Fill in the grader's part of each entry, and return its points."""
         for cell, max_points in self.unit.points.items():
-            grade = grades[cell]
+            score: float | None
             if cell in result.verdicts:
-                grade.auto_score = max_points if result.verdicts[cell].passed else 0
+                score = max_points if result.verdicts[cell].passed else 0
             else:
-                grade.auto_score = None if result.answers[cell] else 0
-            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
+                score = None if result.answers[cell] else 0
+            waits = score is None and grades[cell]["manual_score"] is None
+            grades[cell].update(auto_score=score, needs_manual_grade=waits)
         for cell, comment in comments.items():
-            comment.auto_comment = None if result.answers[cell] else "No response."
+            comment["auto_comment"] = None if result.answers[cell] else "No response."
+        return _points(grades)
+
+    def _write_submission(self, student: str, time: datetime | None, **tables: Entries) -> None:
+        book = self.book
+        submission = book.put(
+            "submitted_assignment",
+            {
+                "assignment_id": self.assignment_id,
+                "student_id": book.put("student", {"id": student}),
+            },
+            timestamp=time and time.isoformat(" ", "microseconds"),
+        )
+        key = {"notebook_id": self.notebook_id, "assignment_id": submission}
+        notebook = book.put("submitted_notebook", key)
+        book.execute(
+            "UPDATE submitted_notebook SET flagged = coalesce(flagged, 0) WHERE id = ?", [notebook]
+        )
+        for table, entries in tables.items():
+            for cell, entry in entries.items():
+                place = {"notebook_id": notebook, "cell_id": self.cells[table][cell]}
+                values = {column: entry[column] for column in _COLUMNS[table]}
+                book.insert(table, {"id": entry["id"] or gradebook.new_id(), **place, **values})
+
+    def _remove_submission(self, student: str) -> None:
+        self.book.put("student", {"id": student})
+        submission = "FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?"
+        notebooks = f"FROM submitted_notebook WHERE assignment_id IN (SELECT id {submission})"
+        entries = [f"FROM {t} WHERE notebook_id IN (SELECT id {notebooks})" for t in _COLUMNS]
+        for rows in [*entries, notebooks, submission]:
+            self.book.execute(f"DELETE {rows}", [self.assignment_id, student])
 
 
-def _with_earlier_marks(content: bytes, marks: list[sql.Row], exercise_of: dict[str, str]) -> bytes:
+def _points(grades: Entries) -> float:
+    return sum(grade["auto_score"] or 0 for grade in grades.values())
+
+
+def _total(points: float | None, grades: Entries) -> float | None:
+    if points is None:
+        return None
+    return round(points + sum(map(gradebook.added_by_marker, grades.values())), 6)
+
+
+def _with_earlier_marks(content: bytes, marks: list[dict], exercise_of: dict[str, str]) -> bytes:
     """Show the marker, under each changed answer, what the earlier one said and earned."""
     if not marks:
         return content
     notebook = json.loads(content)
     cells = notebook["cells"]
     for number, mark in enumerate(marks):
-        place = next(
-            (n for n, c in enumerate(cells) if c["id"] == exercise_of.get(mark.cell)), len(cells)
-        )
-        given = f"{mark.field.replace('_', ' ')}: {mark.value}"
-        text = f"**An earlier answer had {given}**\n\n{mark.answer}"
+        exercise = exercise_of.get(mark["cell"])
+        place = next((n for n, cell in enumerate(cells) if cell["id"] == exercise), len(cells))
+        given = f"{mark['field'].replace('_', ' ')}: {mark['value']}"
+        text = f"**An earlier answer had {given}**\n\n{mark['answer']}"
         quoted = "> " + outputs.inert(text).replace("\n", "\n> ")
         cells.insert(place + 1, new_cell("markdown", quoted, f"earlier-{number}"))
     return to_bytes(notebook)

@@ -1,23 +1,22 @@
 """Read the work in `submitted/`, and tell whether the gradebook's result is about it."""
 
-import hashlib
+import json
 import re
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
-import sqlalchemy as sql
-from nbgrader import api
-from nbgrader.utils import parse_utc
-
-import course as package
-import helpers
 from course.model import limits
-from course.model.notebook import to_bytes
+from course.model.errors import CourseError
+from course.model.notebook import Cell
+from course.model.result import Result
 from course.model.submitted import Files
 from course.model.unit import Unit
-from course.store import gradebook
+from course.store import first_format, timestamps
+from course.store.deadlines import read_settings
+from course.store.fingerprints import digest, tests_digest, work_digest
 from course.store.folder import Course
 
 # nbgrader's exchange and `mlfin collect` put these beside the work.
@@ -25,39 +24,74 @@ TIMESTAMP = "timestamp.txt"
 _NOT_WORK = {TIMESTAMP, "submission_secret.txt", "__MACOSX", "__pycache__"}
 
 
-def ungraded(course: Course, book: api.Gradebook, unit: Unit) -> list[str]:
+class ReworkedUnit(CourseError):
+    """The master is another lesson than the one for which the gradebook holds work."""
+
+
+@dataclass(frozen=True)
+class Version:
+    """What a result is about."""
+
+    #: A digest of the files alone.
+    work: str = ""
+    #: A digest of the files, their time and the tests.
+    fingerprint: str = ""
+    handed_in: datetime | None = None
+
+
+def ungraded(course: Course, book: sqlite3.Connection, unit: Unit) -> list[str]:
     """Who has work in `submitted/` that the gradebook's result, if it has one, is not about."""
-    table, tests, behind = gradebook.OUTCOMES, tests_digest(unit), []
-    outcomes = sql.select(table.c.student, table.c.fingerprint).filter_by(unit=unit.name)
-    known = {student: fingerprint for student, fingerprint in book.db.execute(outcomes)}
-    for student in course.students(unit.name):
-        try:
-            now = fingerprint_of(tests, *read_submission(course.submitted(student, unit.name)))
-        except (OSError, ValueError):
-            now = ""
-        # Work that the grader failed on has no fingerprint, and no score that could be stale.
-        if known.get(student) not in (now, ""):
-            behind.append(student)
-    return behind
+    reconcile(course, book, unit)
+    tests = tests_digest(course, unit)
+    query = "SELECT student, fingerprint FROM mlfin_outcome WHERE unit = ?"
+    known = dict(book.execute(query, [unit.name]).fetchall())
+    return [
+        student
+        for student in course.students(unit.name)
+        if known.get(student) != current(course, unit, student, tests)[0].fingerprint
+    ]
 
 
-def tests_digest(unit: Unit) -> bytes:
-    return _digest([_grader_digest(), to_bytes(unit.master)])
+def misplaced(course: Course) -> list[str]:
+    """A line for each thing under `submitted/` that is in no student's folder for a unit."""
+    units, lines = course.unit_names(), []
+
+    def is_graded(entry: Path) -> bool:
+        # Where file names ignore case, a unit's folder is found under any spelling.
+        folders = [entry.with_name(unit) for unit in units]
+        return entry.is_dir() and (
+            entry.name in units or any(path.exists() and path.samefile(entry) for path in folders)
+        )
+
+    for top in sorted(course.root.glob("submitted/*")):
+        for entry in sorted(top.iterdir()) if top.is_dir() else [top]:
+            path = entry.relative_to(course.root)
+            if not _is_work(path) or (entry != top and is_graded(entry)):
+                continue
+            if not entry.is_dir() or any(_work_in(entry)):
+                lines.append(
+                    f"Misplaced {path.as_posix()} is not graded. Work belongs in "
+                    "submitted/<student>/<unit>/, under the full name of a unit of this course."
+                )
+    return lines
 
 
-def fingerprint_of(tests: bytes, files: Files, handed_in: datetime | None) -> str:
-    return _digest([tests, repr([*files, handed_in]).encode(), *files.values()]).hex()
+def current(course: Course, unit: Unit, student: str, tests: str) -> tuple[Version, Files | Result]:
+    """A submission as it is now: its files, or the result of a folder that cannot be read."""
+    try:
+        files, handed_in = read_submission(course.submitted(student, unit.name))
+    except (OSError, ValueError) as error:
+        failure = Result(problem=str(error), final=isinstance(error, ValueError))
+        return Version(fingerprint=digest(type(error).__name__)), failure
+    work = work_digest(files)
+    # The order counts, since of two equally full notebooks the newer is graded.
+    order = [name for name in files if name.lower().endswith(".ipynb")]
+    return Version(work, digest(tests, work, order, str(handed_in)), handed_in), files
 
 
 def read_submission(folder: Path) -> tuple[Files, datetime | None]:
     """A submission's files, oldest first, and when it was handed in (in UTC), if that is known."""
-    paths = [
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not path.is_symlink()
-        and not any(p.startswith(".") or p in _NOT_WORK for p in path.relative_to(folder).parts)
-    ]
+    paths = [path for path in _work_in(folder) if not path.is_symlink()]
     if len(paths) > limits.SUBMITTED_FILES:
         raise ValueError(f"it has more than {limits.SUBMITTED_FILES:,} files")
     if sum(path.stat().st_size for path in paths) > limits.SUBMITTED_BYTES:
@@ -72,25 +106,74 @@ def read_submission(folder: Path) -> tuple[Files, datetime | None]:
         path.relative_to(folder).as_posix().encode(errors="replace").decode(): path.read_bytes()
         for path in sorted(paths, key=age)
     }
-    stamp = folder / TIMESTAMP
+    if not (stamp := folder / TIMESTAMP).is_file():
+        return files, None
+    text = stamp.read_text(encoding="utf-8-sig", errors="replace")
     try:
-        return files, parse_utc(stamp.read_text().strip()) if stamp.is_file() else None
-    except (ValueError, OverflowError):
-        raise ValueError(f"its {TIMESTAMP} does not hold a date and time") from None
+        return files, timestamps.to_utc(text, lambda: read_settings(Course(folder.parents[2])).zone)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"its {TIMESTAMP} {error}") from None
 
 
-@cache
-def _grader_digest() -> bytes:
-    """Changes with anything besides the unit and the submission that could change a score."""
-    code = [
-        *Path(helpers.__file__).parent.rglob("*.*"),
-        *Path(package.__file__).parent.glob("grade/**/*.py"),
-    ]
-    versions = [version(name).encode() for name in ("numpy", "pandas", "scipy", "scikit-learn")]
-    return _digest(
-        [*versions, *(path.read_bytes() for path in sorted(code) if path.suffix != ".pyc")]
-    )
+def _work_in(folder: Path) -> Iterator[Path]:
+    return (p for p in folder.rglob("*") if p.is_file() and _is_work(p.relative_to(folder)))
 
 
-def _digest(parts: list[bytes]) -> bytes:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
+def _is_work(path: Path) -> bool:
+    return not any(part.startswith(".") or part in _NOT_WORK for part in path.parts)
+
+
+def reconcile(course: Course, book: sqlite3.Connection, unit: Unit) -> None:
+    """Make sure that the stored results belong to this lesson, and can be compared with it."""
+    query = "SELECT DISTINCT cell FROM mlfin_grade_view WHERE unit = ?"
+    graded = {cell for (cell,) in book.execute(query, [unit.name])}
+    if graded and graded.isdisjoint(unit.points):
+        name = unit.name
+        raise ReworkedUnit(
+            f"source/{name} is now a different lesson from the one that students handed in: the "
+            "two have no exercise in common. Nothing was changed for this unit. To go on with the "
+            "old lesson, put its files back. In a clone, find the commit from before `git pull` "
+            "with `git reflog`, and run\n"
+            f"  git checkout <earlier commit> -- source/{name} release/{name} "
+            f"course/answers/{name}.py\n"
+            "To teach the new lesson as well, give it another unit name."
+        )
+    _carry_over(course, book, unit)
+
+
+def _carry_over(course: Course, book: sqlite3.Connection, unit: Unit) -> None:
+    """Give each result of format 1 a fingerprint of today, if it is shown to be up to date."""
+    rows = book.execute(
+        """SELECT student, problem, answers, notes,
+                  (SELECT timestamp FROM mlfin_grade_view g
+                   WHERE g.unit = o.unit AND g.student = o.student) AS timestamp
+           FROM mlfin_outcome o WHERE unit = ? AND work IS NULL""",
+        [unit.name],
+    ).fetchall()
+    tests, updates = tests_digest(course, unit) if rows else "", []
+    for student, problem, answers, notes, timestamp in rows:
+        if not course.submitted(student, unit.name).is_dir():
+            continue
+        now, files = current(course, unit, student, tests)
+        graded = _graded_cells(course.autograded(student, unit.name))
+        same_work = not isinstance(files, Result) and first_format.same_work(
+            unit, graded, json.loads(answers), json.loads(notes), files
+        )
+        same_time = now.handed_in == (timestamp and datetime.fromisoformat(timestamp))
+        # Work that had no score has none that could be out of date.
+        if problem or (same_work and same_time and first_format.same_tests(unit, graded)):
+            updates.append((now.work, now.fingerprint, unit.name, student))
+        elif same_work:
+            updates.append((now.work, "", unit.name, student))
+    with book:
+        book.executemany(
+            "UPDATE mlfin_outcome SET work = ?, fingerprint = ? WHERE unit = ? AND student = ?",
+            updates,
+        )
+
+
+def _graded_cells(path: Path) -> list[Cell]:
+    try:
+        return json.loads(path.read_bytes())["cells"]
+    except (OSError, ValueError, KeyError):
+        return []

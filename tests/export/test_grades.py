@@ -6,9 +6,8 @@ import pytest
 
 from benchmarks.downloads import Assignment, Student, Submission, write_sheet
 from course.model.errors import CourseError
-from course.store import gradebook
 from course.store.folder import Course
-from tests.term import LESSON, WRITTEN, grade, graded_course, mark, mlfin, rows, work
+from tests.term import LESSON, WRITTEN, grade, graded_course, mark, mlfin, nbgrader_book, rows, work
 
 CLASS = [
     Student(1, "Synthetic", "Full, Jr."),
@@ -235,7 +234,7 @@ def test_moodle_takes_its_own_worksheet_and_nothing_above_the_maximum(
     write_sheet(course.root / "other.csv", "moodle", CLASS, assignment=Assignment(2))
     with pytest.raises(CourseError, match="participant numbers differ"):
         mlfin(course, "export", 2, "--into", "other.csv", "-o", "out.csv")
-    with gradebook.opened(course) as book:
+    with nbgrader_book(course) as book:
         book.find_grade(WRITTEN, LESSON, LESSON, CLASS[0].email).extra_credit = 5
         book.db.commit()
     assert "Limited" in mlfin(course, "export", 2, "--into", "sheet.csv", "-o", "out.csv")

@@ -1,0 +1,104 @@
+"""Digests that change with whatever could change a score, and with nothing else."""
+
+import ast
+import hashlib
+import sys
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import course as engine
+import helpers
+from course.model.answers import read_answers
+from course.model.exercise import Written
+from course.model.notebook import Role, role
+from course.model.submitted import Files
+from course.model.unit import Unit
+from course.store.folder import Course
+
+_ENGINE = Path(engine.__file__).parent
+_LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn")
+
+
+def tests_digest(course: Course, unit: Unit) -> str:
+    """Stands for all that a submission is judged against. Prose and comments are no part of it."""
+    code: list[object] = [
+        (role(cell).value, behaviour(cell["source"]), behaviour(public["source"]))
+        for cell, public in zip(unit.master["cells"], unit.released["cells"])
+        if cell["cell_type"] == "code" and role(cell) is not Role.WRITTEN
+    ]
+    answers = read_answers(unit)
+    code += [behaviour(answers.check_code)]
+    code += [(check.exercise.id, check.function, check.options) for check in answers.checks]
+    held_out = [_ENGINE / "heldout", course.root / "course" / "heldout"]
+    return digest(
+        code,
+        [(exercise.id, exercise.points) for exercise in unit.exercises],
+        unit.seconds,
+        _contents(unit.folder / "data"),
+        [*map(_contents, held_out)] if "heldout" in repr(code) else None,
+        _installed(),
+    )
+
+
+def grader_digest(unit: Unit) -> str:
+    """Stands for the grader, and for the marking schemes that it copies in for the marker.
+
+    When this alone changes, the scores stay valid until `mlfin grade` renews them.
+    """
+    schemes = [item.reference for item in unit.exercises if isinstance(item, Written)]
+    return digest(_grader_code(), schemes)
+
+
+def work_digest(files: Files) -> str:
+    return digest(sorted((name, hashlib.sha256(data).digest()) for name, data in files.items()))
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def behaviour(source: str) -> str:
+    """Python code without its comments, docstrings and layout."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):
+        # IPython's own syntax, such as `%time`.
+        return source
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
+            del node.body[0]
+    return ast.dump(tree)
+
+
+def _contents(folder: Path) -> list[tuple[str, str]]:
+    """The name and digest of each file in a folder."""
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return [(n.as_posix(), _file_digest(folder / n)) for n in names if not _is_incidental(n.parts)]
+
+
+def _is_incidental(parts: Iterable[str]) -> bool:
+    return any(p.startswith(".") or p == "__pycache__" or p.endswith(".md") for p in parts)
+
+
+def _file_digest(path: Path) -> str:
+    if path.suffix == ".py":
+        return digest(behaviour(path.read_text(encoding="utf-8-sig", errors="replace")))
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def _installed() -> str:
+    """Python and the libraries, without their patch numbers, and the code that tests call."""
+    releases = [version(name).split(".")[:2] for name in _LIBRARIES]
+    called = [_contents(folder) for folder in (Path(helpers.__file__).parent, _ENGINE / "checks")]
+    return digest(sys.version_info[:2], releases, called)
+
+
+@cache
+def _grader_code() -> str:
+    return digest(_contents(_ENGINE / "grade"))
