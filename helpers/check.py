@@ -1,47 +1,105 @@
-"""The checks under each exercise. They say "not attempted", or name the likely mistake."""
+"""The checks under each exercise. They say "not attempted", or explain the mistake."""
 
 import sys
-import traceback
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from helpers import compare, source
+from helpers import compare, diagnose, session, units
+from helpers.habits import builtin_name
+from helpers.task import Mistake
 
 OPTIONS = ("a", "b", "c", "d")
-NOT_ATTEMPTED = "Not attempted."
 
 
-class Mistake(AssertionError):
-    """A failed check. The `sentence` never quotes a value; the `detail` may."""
-
-    def __init__(self, sentence: str, detail: str = "", *, named: bool = True) -> None:
-        super().__init__(f"{sentence} {detail}".strip())
-        self.sentence, self.detail, self.named = sentence, detail, named
+def lesson(unit: str) -> None:
+    """Say, in the set-up cell, which unit the checks below belong to."""
+    session.current.get().unit = unit
+    units.prepare(unit)
 
 
-#: What each check found when it last ran, by exercise and part. None is a pass.
-results: dict[tuple[str, str], Exception | None] = {}
+def answer(function: Any, step: str = "") -> None:
+    """Try an answer on the exercise's examples and planted cases, and print one verdict."""
+    now = session.current.get()
+    if not now.unit:
+        session.unfinished(f"Not checked. {session.RUN_ABOVE}")
+    elif not now.checks:
+        session.unfinished("Not checked. Keep this notebook beside the `checks` folder.")
+    elif step not in now.checks.steps.get(name := _name(function, now.checks), ()):
+        session.unfinished("Not checked. This notebook and its checks are from different ZIPs.")
+    else:
+        session.report(*_try(now, now.checks, name, function, step))
+
+
+def passed(*functions: Any) -> bool:
+    """Whether these answers pass their checks. A lesson cell that needs them waits until then."""
+    now = session.current.get()
+    if not (checks := now.checks):
+        return True
+    waiting: dict[str, None] = {}
+    for function in functions:
+        for step in checks.steps.get(name := _name(function, checks), ()):
+            label = checks.visible(name, step).label
+            if now.checked.get((label, step), ("", None))[1] is not function:
+                _try(now, checks, name, function, step)
+            if now.results[label, step]:
+                waiting[label] = None
+    if waiting:
+        print(f"○ This cell waits for {' and '.join(waiting)}. Run it again when that passes.")
+    return not waiting
+
+
+def unseen(function: Any, step: str = "") -> None:
+    """The hidden test: the same kinds of example and case, on inputs that students do not have."""
+    now = session.current.get()
+    if not (now.key and now.key.hidden):
+        raise RuntimeError(f"The master and the answers file of {now.unit!r} were not found.")
+    task = now.key.hidden(_name(function, now.key), step)
+    diagnose.Trial(function, task, visible=False, vouch=now.vouch).run()
+
+
+def question(number: int, choice: Any) -> None:
+    """Check that a quiz answer is one letter, without saying whether it is the right one."""
+    with exercise(f"Question {number}"):
+        answered(choice)
+
+
+def _name(function: Any, checks: session.Checks) -> str:
+    """A decorator may hide a function's own name, so ask what the notebook calls it."""
+    frame = sys._getframe(2)
+    own = getattr(function, "__name__", "")
+    called = (name for name in checks.steps if frame.f_globals.get(name) is function)
+    return own if own in checks.steps else next(called, "")
+
+
+def _try(
+    now: session.Session, checks: session.Checks, name: str, function: Any, step: str
+) -> tuple[str, str, Exception | None, str]:
+    task = checks.visible(name, step)
+    key, error, remark = (task.label, step), None, ""
+    now.results[key] = KeyboardInterrupt()
+    now.checked.pop(key, None)
+    try:
+        remark = diagnose.Trial(function, task, vouch=now.vouch).run()
+    except (Mistake, NotImplementedError) as found:
+        error = found
+    now.results[key], now.checked[key] = error, (name, function)
+    return *key, error, remark
 
 
 @contextmanager
 def exercise(label: str, part: str = "") -> Iterator[None]:
-    """Run a visible check and print one verdict, without stopping Run All."""
-    title = f"{label} ({part})" if part else label
-    results[label, part] = None
+    """Run a hand-written check and print one verdict, without stopping Run All."""
+    results, error = session.current.get().results, None
+    results[label, part] = KeyboardInterrupt()
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except Exception as error:
-        results[label, part] = error
-        # nbgrader reads any text on stderr as a failed test.
-        print(_verdict(title, error), file=sys.stderr)
-    else:
-        print(f"✓ {title}: {'answer noted' if label.startswith('Question') else 'passed'}.")
+    except Exception as found:
+        error = found
+    results[label, part] = error
+    session.report(label, part, error)
 
 
 @contextmanager
@@ -77,17 +135,17 @@ def equal(
     got = compare.settled(got)
     if compare.same(got, expected, tol):
         return
-    detail = f"Got {_brief(got)}, expected {_brief(expected)}."
+    detail = f"Got {compare.brief(got)}, expected {compare.brief(expected)}."
     for sentence, value in (mistakes or {}).items():
         if compare.same(got, value() if callable(value) else value, tol):
             raise Mistake(sentence, detail)
-    raise Mistake(_symptom(got, expected), detail, named=False)
+    raise Mistake(compare.symptom(got, expected), detail, named=False)
 
 
-def that(condition: Any, sentence: str) -> None:
-    """Check a property of a result; `sentence` says what is wrong when it does not hold."""
+def that(condition: Any, sentence: str, detail: str = "") -> None:
+    """Check a property. `sentence` says what is wrong; only `detail` may quote a value."""
     if not condition:
-        raise Mistake(sentence)
+        raise Mistake(sentence, detail)
 
 
 @contextmanager
@@ -102,9 +160,7 @@ def raises(kind: type[Exception], sentence: str) -> Iterator[None]:
 
 def by_hand(name: str, *library_names: str) -> None:
     """Check that the answer called `name` does not pass its job on to a library."""
-    answer = sys._getframe(1).f_globals[name]
-    if used := sorted(source.beside(answer, source.borrowed) & set(library_names)):
-        raise Mistake(f"Write this one yourself: an answer that uses {used[0]} earns no points.")
+    diagnose.refuse_borrowing(sys._getframe(1).f_globals[name], library_names)
 
 
 def answered(choice: Any) -> None:
@@ -118,34 +174,25 @@ def choice(got: Any, right: str, **why_not: str) -> None:
         raise Mistake(why_not[letter])
 
 
-def cause(error: Exception) -> str:
+def cause(error: BaseException) -> str:
     """Say why a check failed, quoting neither its input nor the result."""
     if isinstance(error, Mistake):
         return error.sentence
-    if isinstance(error, NotImplementedError):
-        return NOT_ATTEMPTED
     return f"The check stopped with {builtin_name(error)}."
-
-
-def builtin_name(error: BaseException) -> str:
-    """The nearest of Python's own error types. Any other type's name could carry data."""
-    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
 
 
 def progress(unit: str) -> None:
     """Print where each exercise stands, and how to hand in."""
-    if not results:
+    now = session.current.get()
+    now.unit = now.unit or unit
+    # An older notebook may have other checks than those released with these helpers.
+    cells = now.checks.cells if now.checks else []
+    cells = cells if now.results.keys() <= set(cells) else list(now.results)
+    if not now.results:
         print("No check has run yet. Choose Kernel > Restart Kernel and Run All Cells.")
         return
-    for label in dict.fromkeys(label for label, _ in results):
-        errors = [error for key, error in results.items() if key[0] == label]
-        if not any(errors):
-            state = "✓ answered" if label.startswith("Question") else "✓ passes"
-        elif all(isinstance(error, NotImplementedError) for error in errors):
-            state = "○ not attempted"
-        else:
-            state = "✗ fails"
-        print(f"{label:<12} {state}")
+    for label, step in cells:
+        print(f"{now.state(label, step):<16} {label}" + f" ({step})" * bool(step))
     print(
         "\nThis lists the checks as they last ran. Grading also tries inputs that you have not"
         "\nseen, and marks the quiz. No check sees your written answer: have you typed it?"
@@ -162,56 +209,3 @@ def _letter(choice: Any) -> str:
     if letter not in OPTIONS:
         raise Mistake('Give one letter from a to d, in quotes: for example "a".')
     return str(letter)
-
-
-def _symptom(got: Any, expected: Any) -> str:
-    if got is None:
-        return "Your function returned nothing: end it with `return` (printing is not returning)."
-    if isinstance(expected, Mapping):
-        fits = isinstance(got, Mapping | pd.Series) and set(got.keys()) == set(expected)
-        return "" if fits else "The result should be a dict, with the keys that the task names."
-    if isinstance(expected, tuple):
-        has_parts = isinstance(got, list | tuple) or bool(compare.shape(got))
-        fits = has_parts and len(got) == len(expected)
-        return "" if fits else "The result does not have the parts that the task asks for."
-    if compare.shape(got) is None:
-        return "The result is not the kind of value that the task asks for."
-    if compare.shape(got) != compare.shape(expected):
-        if compare.shape(expected) == ():
-            return "The result should be a single value, not several."
-        return "The result has the wrong shape or length."
-    if compare.has_nan(got) and not compare.has_nan(expected):
-        return "The result contains NaN: look for 0/0, 0 × infinity or a missing value."
-    return ""
-
-
-def _brief(value: Any) -> str:
-    if isinstance(value, float | np.floating):
-        return f"{value:.8g}"
-    with np.printoptions(precision=6, threshold=12, suppress=True, legacy="1.25"):
-        text = repr(value) if isinstance(value, str) else str(value)
-    text = text if len(text) <= 400 else f"{text[:400]}…"
-    return f"\n{text}\n" if "\n" in text else text
-
-
-def _verdict(title: str, error: Exception) -> str:
-    if isinstance(error, NotImplementedError):
-        advice = str(error) or "Replace `raise NotImplementedError()` with your code."
-        return f"○ {title}: not attempted. {advice}"
-    if isinstance(error, Mistake):
-        return "\n  ".join(filter(None, [f"✗ {title}: not yet. {error.sentence}", error.detail]))
-    verdict = f"✗ {title}: not yet. {type(error).__name__}: {str(error)[:400]}"
-    own = [
-        step
-        for step in traceback.walk_tb(error.__traceback__)
-        if step[0].f_globals.get("__name__") == "__main__"
-        and step[0].f_locals is not step[0].f_globals
-    ]
-    if own:
-        frame = traceback.StackSummary.extract(iter(own[-1:]))[0]
-        return f"{verdict}\n  In {frame.name}, line {frame.lineno}:  {frame.line}"
-    if isinstance(error, NameError) and title.startswith("Question"):
-        return f'{verdict}\n  Put your letter in quotes, such as "a", and run its cell first.'
-    if isinstance(error, NameError):
-        return f"{verdict}\n  Run the set-up cell and your answer's cell first, and keep its name."
-    return f"{verdict}\n  Compare your function's arguments, and what it returns, with the task."

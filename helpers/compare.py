@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from numbers import Number
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+#: What can be looked at as an array without running anything.
+VALUES = (Number, np.generic, np.ndarray, pd.Series, pd.DataFrame, list)
 
 
 def same(got: Any, expected: Any, tol: float) -> bool:
@@ -23,7 +27,9 @@ def same(got: Any, expected: Any, tol: float) -> bool:
             and set(got.keys()) == set(expected)
             and all(same(got[key], value, tol) for key, value in expected.items())
         )
-    if isinstance(expected, tuple):
+    if isinstance(expected, set):
+        return isinstance(got, set | frozenset) and same(sorted(got), sorted(expected), tol)
+    if isinstance(expected, tuple) or (isinstance(expected, list) and shape(expected) is None):
         parts = list(got) if isinstance(got, list | tuple | pd.Series) or shape(got) else None
         return (
             parts is not None
@@ -32,7 +38,7 @@ def same(got: Any, expected: Any, tol: float) -> bool:
         )
     if expected is None:
         return got is None
-    actual, wanted = _array(got), _array(expected)
+    actual, wanted = array(got), array(expected)
     if wanted is None:
         raise TypeError(f"Cannot compare with {expected!r}: give parts of unequal size as a tuple.")
     if actual is not None and wanted.ndim == 0 and actual.size == 1:
@@ -51,29 +57,87 @@ def settled(value: Any) -> Any:
 
 def shape(value: Any) -> tuple[int, ...] | None:
     """The shape of a number or an array of numbers or labels; None for anything else."""
-    array = _array(value)
-    return None if array is None else array.shape
+    found = array(value)
+    return None if found is None else found.shape
 
 
 def has_nan(value: Any) -> bool:
     """Whether a number, or any entry of an array, is NaN."""
-    array = _array(value)
-    return array is not None and array.dtype.kind == "f" and bool(np.isnan(array).any())
+    found = array(value)
+    return found is not None and found.dtype.kind == "f" and bool(np.isnan(found).any())
 
 
-def _array(value: Any) -> np.ndarray | None:
+def array(value: Any) -> np.ndarray | None:
+    """A value as an array of floats, labels or dates; None if it is none of those."""
     try:
-        array = np.asarray(value)
-        if array.dtype.kind in "biuf":
-            return array.astype(float)
-        if array.dtype.kind in "UM":
-            return array
-        if all(isinstance(item, Number | np.bool_) for item in array.flat):
-            return array.astype(float)
-        if all(isinstance(item, str) for item in array.flat):
-            return array.astype(str)
-        if all(isinstance(item, pd.Timestamp) for item in array.flat):
-            return array.astype("datetime64[us]")
+        found = np.asarray(value)
+        if found.dtype.kind in "biuf":
+            return found.astype(float)
+        if found.dtype.kind in "UM":
+            return found
+        if all(isinstance(item, Number | np.bool_) for item in found.flat):
+            return found.astype(float)
+        if all(isinstance(item, str) for item in found.flat):
+            return found.astype(str)
+        if all(isinstance(item, pd.Timestamp) for item in found.flat):
+            return found.astype("datetime64[us]")
     except (TypeError, ValueError, OverflowError):
         pass
     return None
+
+
+def symptom(got: Any, expected: Any) -> str:
+    """What is wrong with the form of a result, if anything is."""
+    if got is None:
+        return "Your function returned nothing: end it with `return` (printing is not returning)."
+    if isinstance(expected, pd.DataFrame):
+        fits = isinstance(got, pd.DataFrame) and set(got) == set(expected)
+        return "" if fits else "The result should be a table, with the columns that the task names."
+    if isinstance(expected, Mapping):
+        fits = isinstance(got, Mapping | pd.Series) and set(got.keys()) == set(expected)
+        return "" if fits else "The result should be a dict, with the keys that the task names."
+    if isinstance(expected, tuple):
+        has_parts = isinstance(got, list | tuple) or bool(shape(got))
+        fits = has_parts and len(got) == len(expected)
+        return "" if fits else "The result does not have the parts that the task asks for."
+    if shape(expected) is None:
+        return ""
+    if shape(got) is None:
+        return "The result is not the kind of value that the task asks for."
+    if shape(got) != shape(expected):
+        if shape(expected) == ():
+            return "The result should be a single value, not several."
+        return "The result has the wrong shape or length."
+    if has_nan(got) and not has_nan(expected):
+        return "The result contains NaN: look for 0/0, 0 × infinity or a missing value."
+    return ""
+
+
+def brief(value: Any) -> str:
+    """A value in a line or a few."""
+    match value:
+        case float() | np.floating():
+            return f"{value:.8g}"
+        case tuple() | list() if len(value) <= 12:
+            return ("({})" if isinstance(value, tuple) else "[{}]").format(
+                ", ".join(map(brief, value))
+            )
+        case dict() if len(value) <= 12:
+            return "{" + ", ".join(f"{brief(k)}: {brief(v)}" for k, v in value.items()) + "}"
+        case np.ndarray():
+            text = np.array2string(value, 200, 6, True, ", ", threshold=24).replace("\n", "")
+        case pd.DataFrame() | pd.Series():
+            return f"\n{value.to_string(max_rows=8)}\n".replace("\n", "\n    ")
+        case FunctionType():
+            return f"<function {value.__name__}>"
+        case _:
+            text = repr(str(value)) if isinstance(value, str) else " ".join(str(value).split())
+    return text if len(text) <= 400 else f"{text[:400]}…"
+
+
+def altered(before: Any, after: Any) -> bool:
+    """Whether a copy of an array, a table or a list has been changed."""
+    if isinstance(before, pd.DataFrame | pd.Series):
+        return not before.equals(after)
+    plain = isinstance(before, np.ndarray | list) and shape(before) is not None
+    return plain and not same(after, before, 0)

@@ -53,7 +53,9 @@ def slider(draw: Callable[[Any], object], label: str, values: Iterable[Any], sta
         style={"description_width": "initial"},
         layout={"width": "min(32em, 95%)"},
     )
-    display(control)
+    # A page that was reloaded, or opened the next day, has lost its link to the picture.
+    advice = ipywidgets.HTML("<small>If the figure does not move, run this cell again.</small>")
+    display(ipywidgets.HBox([control, advice], layout={"flex_flow": "row wrap"}))
     shown = display(picture(control.value), display_id=True)
     control.observe(lambda change: shown.update(picture(change.new)), "value")
 

@@ -2,8 +2,8 @@
 
 import ast
 import inspect
+import linecache
 import sys
-import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -18,16 +18,60 @@ _UNKNOWN = object()
 
 def beside(answer: Any, probe: Callable[..., Any], *arguments: Any) -> Any:
     """Call `probe(answer, *arguments)` where the answer lives: in grading, another process."""
-    remote = getattr(type(answer), "_beside", None)
-    return remote(answer, probe, *arguments) if remote else probe(answer, *arguments)
+    return answer._beside(probe, *arguments) if is_remote(answer) else probe(answer, *arguments)
+
+
+def is_remote(answer: Any) -> bool:
+    return hasattr(type(answer), "_beside")
 
 
 def parsed(function: Any) -> ast.Module | None:
     """A function's syntax tree, with the line numbers that it has in its cell."""
-    with suppress(OSError, TypeError, SyntaxError):
+    with suppress(AttributeError, OSError, TypeError, SyntaxError):
         lines, first = inspect.getsourcelines(function.__code__)
-        return ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))), first - 1)
+        text = "".join(lines)
+        # An indented definition is parsed where it stands, so that its columns stay true.
+        tree = ast.parse(f"if 1:\n{text}") if text[0].isspace() else ast.parse(f"\n{text}")
+        return ast.increment_lineno(tree, first - 2)
     return None
+
+
+def place(function: FunctionType, node: Any) -> tuple[int, str]:
+    """A node's line in its cell: the number and the text."""
+    return node.lineno, linecache.getline(function.__code__.co_filename, node.lineno).strip()
+
+
+def piece(function: FunctionType, node: Any) -> str:
+    """A node as the student typed it, if it is all on one line."""
+    line = linecache.getline(function.__code__.co_filename, node.lineno).encode()
+    one_line = node.lineno == node.end_lineno
+    return line[node.col_offset : node.end_col_offset].decode(errors="replace") * one_line
+
+
+def own_functions(answer: Any) -> list[FunctionType]:
+    """An answer's function, and then the notebook's functions that it calls."""
+    found = [f for f in [inspect.unwrap(answer)] if isinstance(f, FunctionType) and is_own(f)]
+    for function in found:
+        used = (value for value in _referred_to(function) if isinstance(value, FunctionType))
+        found += [value for value in dict.fromkeys(used) if is_own(value) and value not in found]
+    return found
+
+
+def rebuilt(
+    functions: list[FunctionType], changed: FunctionType, tree: ast.Module, tools: dict[str, Any]
+) -> FunctionType:
+    """The first of `functions`, in a copy of the notebook's variables with one of them changed."""
+    scope = changed.__globals__ | tools
+    for f in functions:
+        scope[f.__name__] = FunctionType(f.__code__, scope, None, f.__defaults__, f.__closure__)
+    exec(compile(tree, "<edited>", "exec"), scope)
+    return scope[functions[0].__name__]
+
+
+def is_as_given(answer: Any, stub: str) -> bool:
+    """Whether an answer is still the code that was handed out."""
+    tree = isinstance(answer, FunctionType) and parsed(answer)
+    return bool(tree) and ast.dump(tree.body[0]) in map(ast.dump, ast.parse(stub).body)  # type: ignore[union-attr]
 
 
 def is_own(value: Any) -> bool:

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import re
 from collections.abc import Iterator
 
 from course.grade.repair.code import syntax_error
@@ -17,6 +16,12 @@ FEWEST_RIGHT, FEWEST_WRONG = 2, 3
 def breaches(unit: Unit, answers: Answers) -> Iterator[str]:
     """Each breach, as a sentence for the author."""
     given = {name for node in names.statements(unit.setup) for name in names.defines(node)}
+    for node in ast.walk(ast.parse(answers.check_code)):
+        match node:
+            case ast.Call(
+                ast.Attribute(ast.Name("check"), "that"), [_, ast.JoinedStr() as text, *_]
+            ):
+                yield f"The sentence {ast.unparse(text)} quotes a value. Make that its detail."
     for exercise in unit.exercises:
         found = list(_exercise(exercise, answers))
         for test in exercise.tests:
@@ -25,10 +30,6 @@ def breaches(unit: Unit, answers: Answers) -> Iterator[str]:
 
 
 def _exercise(exercise: Exercise, answers: Answers) -> Iterator[str]:
-    total = sum(exercise.points.values())
-    stated = re.findall(r"^#+ .*\(([\d.]+) points?\) *$", exercise.task, re.M)
-    if stated and float(stated[-1]) != total:
-        yield f"its heading promises {stated[-1]} points, but its cells give {total:g}."
     if isinstance(exercise, Written):
         if "marking scheme" not in exercise.reference.lower():
             yield 'put a "Marking scheme" in the answer cell. Only markers will see it.'
@@ -46,7 +47,11 @@ def _test(test: Test, exercise: Exercise, given: set[str]) -> Iterator[str]:
         yield f"cannot run: {error}."
         return
     visible, hidden = names.statements(test.visible), names.statements(test.hidden)
-    if not visible or any(_opens(node) != "check.exercise" for node in visible):
+    if test.step is not None:
+        yield from _one_line_test(test, exercise)
+    elif isinstance(exercise, Quiz) and "check.question(" in test.visible:
+        pass
+    elif not visible or any(_opens(node) != "check.exercise" for node in visible):
         yield "must keep all its visible code inside `with check.exercise(…):`, or Run All stops."
     if any(map(_unexplained, hidden)):
         yield 'must put its hidden tests inside `with check.expecting("…"):`, to explain failures.'
@@ -60,6 +65,13 @@ def _test(test: Test, exercise: Exercise, given: set[str]) -> Iterator[str]:
             f"uses {', '.join(sorted(outside))} from another cell. A test may use only the"
             " set-up cell, its own exercise and what it makes itself."
         )
+
+
+def _one_line_test(test: Test, exercise: Exercise) -> Iterator[str]:
+    arguments = exercise.names[0] + f", {test.step!r}" * bool(test.step)
+    for verb, code in (("answer", test.visible), ("unseen", test.hidden)):
+        if f"check.{verb}({arguments})" not in map(ast.unparse, names.statements(code)):
+            yield f"needs the line `check.{verb}({arguments})`."
 
 
 def _unexplained(node: ast.AST) -> bool:

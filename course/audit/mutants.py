@@ -1,50 +1,21 @@
 """Change each reference solution in one small way, and see whether its tests notice."""
 
 import ast
-import copy
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from course.audit.proof import Failures, Trial, only, run
+from course.audit.proof import Failures, Trial, alone
 from course.grade.pool import Grader
 from course.model.answers import Answers
-from course.model.exercise import Quiz
 from course.model.unit import Unit
+from helpers import diagnose, edits
 
 #: The share of behaviour-changing mutants that must lose points.
 TARGET = 0.95
-
-_OPERATORS: dict[type, list[type]] = {
-    ast.Add: [ast.Sub],
-    ast.Sub: [ast.Add],
-    ast.Mult: [ast.Div, ast.Add],
-    ast.Div: [ast.Mult, ast.FloorDiv],
-    ast.FloorDiv: [ast.Mod],
-    ast.Mod: [ast.FloorDiv],
-    ast.Pow: [ast.Mult],
-    ast.MatMult: [ast.Mult],
-    ast.BitAnd: [ast.BitOr],
-    ast.BitOr: [ast.BitAnd],
-    ast.And: [ast.Or],
-    ast.Or: [ast.And],
-    ast.Lt: [ast.LtE, ast.Gt],
-    ast.LtE: [ast.Lt, ast.GtE],
-    ast.Gt: [ast.GtE, ast.Lt],
-    ast.GtE: [ast.Gt, ast.LtE],
-    ast.Eq: [ast.NotEq],
-    ast.NotEq: [ast.Eq],
-    ast.In: [ast.NotIn],
-    ast.NotIn: [ast.In],
-}
-_PAIRS = [
-    ("min", "max"),
-    ("argmin", "argmax"),
-    ("minimum", "maximum"),
-    ("sum", "mean"),
-    ("any", "all"),
-]
-_OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+# Another seed is another right answer.
+_SEED = re.compile(r"random_state=|(np.random.)?default_rng\(")
 
 
 @dataclass(frozen=True)
@@ -54,6 +25,8 @@ class Tally:
     tried: int
     equivalent: int
     missed: list[str]
+    #: Those that lose points and are told only that the result is not right.
+    bare: list[str]
 
     @property
     def caught_share(self) -> float:
@@ -66,16 +39,19 @@ def grade_mutants(grader: Grader, unit: Unit, answers: Answers) -> Tally:
     def review(label: str, failures: Failures) -> Iterator[str]:
         if not failures:
             yield label
+        elif all(verdict.diagnosis == diagnose.BARE for verdict in failures.values()):
+            bare.append(label)
 
+    bare: list[str] = []
     trials = [
-        Trial(only(unit, item), {item.id: source}, partial(review, f"{item.names[0]}: {change}"))
-        for item in unit.exercises
-        if item.tests and item.names and not isinstance(item, Quiz)
+        Trial(item, source, partial(review, f"{item.names[0]}: {change}"))
+        for item in unit.coding
+        if item.names
         for change, source in mutants(item.reference).items()
     ]
-    survivors = run(grader, trials)
+    survivors = alone(grader, unit, trials)
     missed = [label for label in survivors if label not in answers.equivalent]
-    return Tally(len(trials), len(survivors) - len(missed), missed)
+    return Tally(len(trials), len(survivors) - len(missed), missed, bare)
 
 
 def mutants(reference: str) -> dict[str, str]:
@@ -87,58 +63,18 @@ def mutants(reference: str) -> dict[str, str]:
 
     found: dict[str, str] = {}
     tree = ast.parse(reference)
-    for parent in ast.walk(tree):
-        for field, value in ast.iter_fields(parent):
-            for position, node in enumerate(value if isinstance(value, list) else [value]):
-                if getattr(node, "lineno", 0) not in lines or field in ("annotation", "returns"):
-                    continue
-                # A bare constant says little, so it is described with what surrounds it.
-                shown = parent if isinstance(node, ast.Constant | ast.Name) else None
-                before = _brief(shown or node)
-                for changed in _changes(node):
-                    _put(parent, field, position, changed)
-                    label = f"{before} → {_brief(shown or changed)}"
-                    while label in found:
-                        label += " (again)"
-                    if before != _brief(shown or changed):
-                        found[label] = ast.unparse(tree)
-                    _put(parent, field, position, node)
+    original = {node: _brief(node) for node in ast.walk(tree)}
+    for _, node, new, parent in edits.edited(tree, edits.slips):
+        # A bare constant says little, so it is described with what surrounds it.
+        shown = parent if isinstance(node, ast.Constant | ast.Name) else None
+        before, after = original[shown or node], _brief(shown or new)
+        is_seed = isinstance(node, ast.Constant) and _SEED.match(before)
+        if node.lineno in lines and before != after and not is_seed:
+            label = f"{before} → {after}"
+            while label in found:
+                label += " (again)"
+            found[label] = ast.unparse(tree)
     return found
-
-
-def _changes(node: ast.AST) -> Iterator[ast.AST]:
-    def like(**fields: object) -> ast.AST:
-        changed = copy.copy(node)
-        vars(changed).update(fields)
-        return changed
-
-    match node:
-        case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.AugAssign(op=op):
-            yield from (like(op=other()) for other in _OPERATORS.get(type(op), []))
-            if isinstance(node, ast.BinOp) and isinstance(op, ast.Sub | ast.Div | ast.MatMult):
-                yield like(left=node.right, right=node.left)
-        case ast.Compare(ops=[first, *rest]):
-            yield from (like(ops=[other(), *rest]) for other in _OPERATORS.get(type(first), []))
-        case ast.UnaryOp(operand=operand):
-            yield operand
-        case ast.Constant(bool(value)):
-            yield like(value=not value)
-        case ast.Constant(int(value) | float(value)):
-            # Both neighbours, which also swaps the axes 0 and 1.
-            yield from (like(value=value + step) for step in (1, -1))
-        case ast.Attribute(attr=name) if name in _OPPOSITES:
-            yield like(attr=_OPPOSITES[name])
-        case ast.Name(name, ast.Load()) if name in _OPPOSITES:
-            yield like(id=_OPPOSITES[name])
-        case ast.Call(args=[first_argument, second, *others]):
-            yield like(args=[second, first_argument, *others])
-
-
-def _put(parent: ast.AST, field: str, position: int, node: ast.AST) -> None:
-    if isinstance(value := getattr(parent, field), list):
-        value[position] = node
-    else:
-        setattr(parent, field, node)
 
 
 def _brief(node: ast.AST) -> str:

@@ -2,149 +2,166 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
-from course.audit import contract
+from course.audit import contract, pasting
 from course.audit.answers import filled, references
 from course.grade.pool import Grader
 from course.model.answers import Answer, Answers
 from course.model.exercise import Exercise, Quiz, Test
 from course.model.unit import Unit
-from course.model.verdict import NOT_ATTEMPTED
+from course.model.verdict import NOT_ATTEMPTED, Verdict
 from helpers.check import OPTIONS
 
-# Records what the reference returns to the visible check, and replays it. After that it can only
-# look an input up, or repeat its last answer. A fitted model cannot be pasted, so none is kept.
-_LOOKUP = """
-{reference}
-import pickle as _pickle
-from helpers.compare import settled as _settled
-_real, _seen, _replay, _last = {name}, {{}}, [], [None]
-def _key(*arguments):
-    return repr([repr(a) if callable(a) else _pickle.dumps(a) for a in arguments])
-def {name}(*arguments, **keywords):
-    key = _key(*arguments, *keywords.values())
-    _replay.append(None)
-    value = _settled(_real(*arguments, **keywords))
-    if not hasattr(value, "fit"):
-        _seen[key] = _replay[-1] = _last[0] = value
-    return value
-{visible}
-def {name}(*arguments, **keywords):
-    return _replay.pop(0) if _replay else _seen.get(_key(*arguments, *keywords.values()), _last[0])
-"""
-
-Failures = dict[str, str]
+#: The verdicts of the test cells that did not pass.
+Failures = dict[str, Verdict]
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Answers to grade, and what to say about the test cells that they fail."""
+    """One answer to one exercise, and what to say about the test cells that it fails."""
 
-    unit: Unit
-    answers: dict[str, str]
+    exercise: Exercise
+    source: str
     review: Callable[[Failures], Iterator[str]]
 
 
-def only(unit: Unit, exercise: Exercise) -> Unit:
+def only(unit: Unit, *exercises: Exercise) -> Unit:
     """The unit with the other exercises' tests switched off."""
+    kept = {exercise.id: exercise for exercise in exercises}
     return replace(
-        unit,
-        exercises=tuple(
-            exercise if e.id == exercise.id else replace(e, tests=()) for e in unit.exercises
-        ),
+        unit, exercises=tuple(kept.get(e.id) or replace(e, tests=()) for e in unit.exercises)
     )
 
 
-def run(grader: Grader, trials: list[Trial]) -> list[str]:
-    """Grade the trials, and gather their reviews in order."""
+def grade(grader: Grader, notebooks: list[tuple[Unit, dict[str, str]]]) -> list[Failures]:
+    """What fails in each notebook, given as a unit and the answers to put into it."""
     jobs = (
-        (n, t.unit, {f"{t.unit.name}.ipynb": filled(t.unit, t.answers)})
-        for n, t in enumerate(trials)
+        (number, unit, {f"{unit.name}.ipynb": filled(unit, answers)})
+        for number, (unit, answers) in enumerate(notebooks)
     )
     found = {}
     for number, result in grader.grade(jobs):
-        failures = {test: v.diagnosis for test, v in result.verdicts.items() if not v.passed}
-        found[number] = (
-            [result.problem] if result.problem else list(trials[number].review(failures))
+        tests = [test.id for item in notebooks[number][0].exercises for test in item.tests]
+        verdicts = result.verdicts or dict.fromkeys(
+            tests, Verdict.of(f"No score: {result.problem}")
         )
-    return list(dict.fromkeys(line for number in sorted(found) for line in found[number]))
+        found[number] = {test: verdict for test, verdict in verdicts.items() if not verdict.passed}
+    return [found[number] for number in range(len(notebooks))]
+
+
+def alone(grader: Grader, unit: Unit, trials: list[Trial]) -> list[str]:
+    """Grade each trial in a notebook where every other exercise is blank."""
+    graded = grade(grader, [(only(unit, t.exercise), {t.exercise.id: t.source}) for t in trials])
+    return [line for trial, failures in zip(trials, graded) for line in trial.review(failures)]
+
+
+def together(grader: Grader, unit: Unit, trials: list[Trial]) -> list[str]:
+    """Grade trials of different exercises in one notebook, which is several times quicker.
+
+    Where that shows a breach, each is graded again among the references, to find whose it is.
+    """
+    by_exercise = [[t for t in trials if t.exercise.id == item.id] for item in unit.exercises]
+    packs = [[trial for trial in pack if trial] for pack in zip_longest(*by_exercise)]
+    notebooks = [
+        (only(unit, *(t.exercise for t in pack)), {t.exercise.id: t.source for t in pack})
+        for pack in packs
+    ]
+    suspects = [
+        trial
+        for pack, failures in zip(packs, grade(grader, notebooks))
+        if any(list(one.review(_own(one, failures))) for one in pack)
+        for trial in pack
+    ]
+    again = [(unit, references(unit) | {t.exercise.id: t.source}) for t in suspects]
+    return [line for t, found in zip(suspects, grade(grader, again)) for line in t.review(found)]
+
+
+def _own(trial: Trial, failures: Failures) -> Failures:
+    return {test: verdict for test, verdict in failures.items() if test in trial.exercise.points}
 
 
 def prove(grader: Grader, unit: Unit, answers: Answers) -> list[str]:
     """Every breach of the exercise contract in a unit."""
-    trials = [_full_marks(unit, references(unit), "The reference answers"), _blank(unit)]
+    separate, packed = [], []
     for exercise in unit.exercises:
         if isinstance(exercise, Quiz):
-            trials += _quiz(unit, exercise)
+            packed += [_blank(exercise), *(_option(exercise, letter) for letter in OPTIONS)]
         elif exercise.tests and exercise.names:
-            alone = only(unit, exercise)
-            what = f"{exercise.title}: the reference, with every other exercise left blank,"
-            trials.append(_full_marks(alone, {exercise.id: exercise.reference}, what))
+            what = "the reference, with every other exercise left blank,"
+            separate.append(_full_marks(exercise, exercise.reference, what))
+            separate += [_pasted(exercise, test) for test in exercise.tests if test.step is None]
+            packed += [_blank(exercise)]
             for answer in answers.right(exercise):
-                what = f"{exercise.title}: the right answer at line {answer.line}"
-                trials.append(_full_marks(alone, {exercise.id: answer.source}, what))
-            trials += [_wrong(unit, answer) for answer in answers.wrong(exercise)]
-            trials += [_lookup(unit, exercise, test) for test in exercise.tests]
-    return [*contract.breaches(unit, answers), *run(grader, trials)]
+                what = f"the right answer at line {answer.line}"
+                packed.append(_full_marks(exercise, answer.source, what))
+            packed += map(_wrong, answers.wrong(exercise))
+    found = list(contract.breaches(unit, answers))
+    [failures] = grade(grader, [(unit, references(unit))])
+    found += [
+        f"The reference answers must pass, but {test} says: {_quoted(verdict)}"
+        for test, verdict in failures.items()
+    ]
+    found += alone(grader, unit, separate)
+    if not failures:
+        found += [*together(grader, unit, packed), *pasting.breaches(unit)]
+    return list(dict.fromkeys(found))
 
 
-def _full_marks(unit: Unit, answers: dict[str, str], what: str) -> Trial:
+def _quoted(verdict: Verdict) -> str:
+    return f'"{verdict.diagnosis}" {verdict.detail[:600]}'.strip().replace("\n", "\n      ")
+
+
+def _full_marks(exercise: Exercise, source: str, what: str) -> Trial:
     def review(failures: Failures) -> Iterator[str]:
-        for test, why in failures.items():
-            yield f'{what} must pass, but {test} says: "{why}"'
+        for test, verdict in failures.items():
+            yield f"{exercise.title}: {what} must pass, but {test} says: {_quoted(verdict)}"
 
-    return Trial(unit, answers, review)
+    return Trial(exercise, source, review)
 
 
-def _blank(unit: Unit) -> Trial:
+def _blank(exercise: Exercise) -> Trial:
     def review(failures: Failures) -> Iterator[str]:
-        for exercise in unit.exercises:
-            for test in exercise.tests:
-                if (why := failures.get(test.id, "passed")) != NOT_ATTEMPTED.diagnosis:
-                    yield f'{exercise.title}: {test.id} must call a blank "not attempted": {why}'
+        for test in exercise.tests:
+            if (verdict := failures.get(test.id)) != NOT_ATTEMPTED:
+                said = verdict.diagnosis if verdict else "passed"
+                yield f'{exercise.title}: {test.id} must call a blank "not attempted": {said}'
 
-    return Trial(unit, {}, review)
+    return Trial(exercise, exercise.stub, review)
 
 
-def _wrong(unit: Unit, answer: Answer) -> Trial:
+def _wrong(answer: Answer) -> Trial:
+    exercise = answer.exercise
+
     def review(failures: Failures) -> Iterator[str]:
-        what = f"{answer.exercise.title}: the wrong answer at line {answer.line}"
-        own = [why for test, why in failures.items() if test in answer.exercise.points]
+        what = f"{exercise.title}: the wrong answer at line {answer.line}"
+        own = [verdict for test, verdict in failures.items() if test in exercise.points]
         if not own:
-            yield f"{what} scores full marks. Add a hidden input on which it goes wrong."
-        elif not any(str(answer.diagnosis) in why for why in own):
-            yield f'{what} should be told "{answer.diagnosis}", but is told: "{" / ".join(own)}"'
-        if others := sorted(failures.keys() - answer.exercise.points.keys()):
+            yield f"{what} scores full marks. Add an input on which it goes wrong."
+        elif not any(str(answer.diagnosis) in verdict.diagnosis for verdict in own):
+            yield f'{what} should be told "{answer.diagnosis}", but is told: {_quoted(own[0])}'
+        elif not any(verdict.visible for verdict in own) and exercise.tests[0].step is not None:
+            yield f"{what} passes the visible checks and then loses points. Make its case surer."
+        if others := sorted(failures.keys() - exercise.points.keys()):
             yield f"{what} also fails {', '.join(others)}. Pass earlier results in as arguments."
 
-    return Trial(unit, references(unit) | {answer.exercise.id: answer.source}, review)
+    return Trial(exercise, answer.source, review)
 
 
-def _lookup(unit: Unit, exercise: Exercise, test: Test) -> Trial:
+def _pasted(exercise: Exercise, test: Test) -> Trial:
     def review(failures: Failures) -> Iterator[str]:
         if not failures:
-            yield (
-                f"{exercise.title}: pasting the visible answers earns {test.id}. Give it hidden"
-                " inputs whose answers differ from the visible ones."
-            )
+            yield pasting.breach(exercise, test)
 
-    source = _LOOKUP.format(
-        reference=exercise.reference, name=exercise.names[0], visible=test.visible
-    )
     # The hidden tests must refuse it unaided, so the visible verdict is dropped.
-    unjudged = replace(test, visible=f"{test.visible}\ncheck.results.clear()")
-    hidden_only = replace(exercise, tests=(unjudged,))
-    return Trial(only(unit, hidden_only), {exercise.id: source}, review)
+    forget = "from helpers import session; session.current.get().results.clear()"
+    hidden_only = replace(exercise, tests=(replace(test, visible=f"{test.visible}\n{forget}"),))
+    return Trial(hidden_only, pasting.lookup_answer(exercise, test), review)
 
 
-def _quiz(unit: Unit, exercise: Exercise) -> Iterator[Trial]:
-    for letter in OPTIONS:
-        source = f'{exercise.names[0]} = "{letter}"'
+def _option(quiz: Quiz, letter: str) -> Trial:
+    def review(failures: Failures) -> Iterator[str]:
+        if letter != quiz.key and (not failures or any(v.error for v in failures.values())):
+            yield f"{quiz.title}: option {letter} must fail, with a sentence that says why."
 
-        def review(
-            failures: Failures, is_key: bool = source in exercise.reference, letter: str = letter
-        ) -> Iterator[str]:
-            if not is_key and (not failures or "KeyError" in str(failures)):
-                yield f"{exercise.title}: option {letter} must fail, with a sentence that says why."
-
-        yield Trial(only(unit, exercise), {exercise.id: source}, review)
+    return Trial(quiz, f'{quiz.names[0]} = "{letter}"', review)

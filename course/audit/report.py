@@ -1,13 +1,14 @@
 """Audit a course's units, one after another."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 
-from course.audit import mutants
+from course.audit import from_zip, mutants
 from course.audit.proof import prove
 from course.grade.pool import Grader
 from course.model.answers import read_answers
-from course.model.exercise import Quiz
 from course.store.folder import Course
 from course.store.masters import load_units
 
@@ -23,21 +24,24 @@ class Audit:
 
 
 def audit(course: Course, wanted: Sequence[str] = (), *, mutate: bool = False) -> Iterator[Audit]:
-    """Prove the exercise contract for every unit, or for one."""
-    with Grader(course.root, trusted=True) as grader:
-        for unit in load_units(course, wanted):
-            answers = read_answers(unit)
-            breaches = prove(grader, unit, answers)
+    """Prove the exercise contract for every unit, or for some."""
+    units = load_units(course, wanted)
+    # A mistake in an answers file is reported now, not by every judge.
+    listed = {unit.name: read_answers(unit) for unit in units}
+    with (
+        Grader(course.root, trusted=True) as grader,
+        ProcessPoolExecutor(1, get_context("spawn")) as aside,
+    ):
+        unpacked = aside.submit(from_zip.breaches, course, units)
+        proved = [prove(grader, unit, listed[unit.name]) for unit in units]
+        for unit, breaches in zip(units, proved):
+            answers = listed[unit.name]
+            breaches += unpacked.result()[unit.name]
             tally = mutants.grade_mutants(grader, unit, answers) if mutate else None
             if tally and tally.caught_share < mutants.TARGET:
                 breaches.append(
-                    f"Only {tally.caught_share:.0%} of the mutants lose points. Add hidden inputs"
-                    " that catch the rest, or explain them under EQUIVALENT in the answers file."
+                    f"Only {tally.caught_share:.0%} of the mutants lose points. Add inputs that"
+                    " catch the rest, or explain them under EQUIVALENT in the answers file."
                 )
-            yield Audit(
-                unit.name,
-                sum(bool(item.tests) and not isinstance(item, Quiz) for item in unit.exercises),
-                len({(a.exercise.id, a.diagnosis) for a in answers.listed if a.diagnosis}),
-                breaches,
-                tally,
-            )
+            mistakes = {(a.exercise.id, a.diagnosis) for a in answers.listed if a.diagnosis}
+            yield Audit(unit.name, len(unit.coding), len(mistakes), breaches, tally)

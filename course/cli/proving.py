@@ -30,7 +30,23 @@ def audit(
             say(f"  {caught} of {changing} mutants lose points; {tally.equivalent} equivalent")
             for label in tally.missed:
                 say(f"  keeps full marks: {label}")
+            for label in tally.bare:
+                say(f"  gets a bare message: {label}")
     raise typer.Exit(int(failed))
 
 
-COMMANDS = (audit,)
+def explain(
+    unit: Annotated[str, typer.Argument(metavar="UNIT", help="A unit's name or number.")],
+    student: Annotated[str, typer.Argument(metavar="STUDENT", help="Their folder in submitted/.")],
+    trusted: Annotated[
+        bool, typer.Option("--trusted", help="Go on even if this machine cannot confine code.")
+    ] = False,
+) -> None:
+    """Show staff each failed test's input, both results and the traceback."""
+    from course.grade.explain import explain as explain_submission
+
+    for line in explain_submission(here(), unit, student, trusted=trusted):
+        say(line)
+
+
+COMMANDS = (audit, explain)

@@ -90,7 +90,8 @@ def _read(text: str, file: str, exercises: tuple[Exercise, ...]) -> Answers:
             case _:
                 shared.append(node)
 
-    listed, checks, check_nodes = [], [], []
+    checks: list[CheckFunction] = []
+    listed, check_nodes = [], []
     for node, mark, options in marked:
         exercise = asked[node.name]
         if mark in (Mark.RIGHT, Mark.WRONG):
@@ -107,9 +108,11 @@ def _take_mark(
     node: ast.FunctionDef | ast.ClassDef, where: str
 ) -> tuple[Mark, dict[str, Any]] | None:
     """Remove a definition's outermost decorator if it is one of ours, and read its arguments."""
+    arguments: list[ast.expr] = []
+    keywords: list[ast.keyword] = []
     match node.decorator_list:
         case [ast.Name(name), *_] if name in list(Mark):
-            arguments, keywords = [], []
+            pass
         case [ast.Call(ast.Name(name), arguments, keywords), *_] if name in list(Mark):
             pass
         case _:

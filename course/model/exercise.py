@@ -11,6 +11,8 @@ class Test:
     points: float
     visible: str
     hidden: str
+    #: Which step `check.answer` tries in it, "" for the only one. None if it is hand-written.
+    step: str | None = None
 
 
 @dataclass(frozen=True)

@@ -66,8 +66,18 @@ def find_exercises(master: Notebook, released: Notebook) -> tuple[Exercise, ...]
             case Role.TEST:
                 hidden = "".join(_HIDDEN.findall(cell["source"]))
                 points = cell["metadata"]["nbgrader"]["points"]
-                groups[-1][3].append(Test(cell["id"], points, public["source"], hidden))
+                groups[-1][3].append(
+                    Test(cell["id"], points, public["source"], hidden, _step(public))
+                )
     return tuple(_exercise(*group) for group in groups)
+
+
+def _step(test: Cell) -> str | None:
+    for node in names.statements(test["source"]):
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name("check"), "answer"), [_, *step])):
+                return "".join(str(getattr(part, "value", "")) for part in step)
+    return None
 
 
 def _exercise(task: str, cell: Cell, stub: str, tests: list[Test]) -> Exercise:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from course.checks import shipping
 from course.model.unit import Unit
 from course.store.folder import read_files
 from course.store.masters import notebook_file
@@ -12,7 +13,8 @@ _FOLDERS = ("data", "checks")
 
 def unit_files(unit: Unit) -> dict[str, bytes]:
     """The student's notebook, the unit's own data and its visible checks."""
-    return {f"{unit.name}.ipynb": notebook_file(unit.released), **read_files(unit.folder, "data")}
+    notebook = {f"{unit.name}.ipynb": notebook_file(unit.released)}
+    return notebook | read_files(unit.folder, "data") | shipping.files(unit)
 
 
 def released_files(notebook: Path) -> dict[str, bytes]:

@@ -41,7 +41,6 @@ def test_a_sound_unit_has_no_breach(grader, altered):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("(1 point)", "(2 points)", "heading promises 2 points"),
         ("outcomes.mean(), low, high)", "outcomes.mean(), low, 9)", "reference answers must pass"),
         ("outcomes = (np.arange(17) < s).astype(int)", "continue", "pasting the visible answers"),
         ("outcomes = (np.arange(17) < s).astype(int)", "continue", "scores full marks"),

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import check, compare
+from helpers import check, compare, session
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,6 @@ def test_a_pass_goes_to_stdout_even_with_a_warning(capsys):
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        (blank, "○ Exercise 1: not attempted."),
         (lambda: 0.9, "That is the AUC.\n  Got 0.9, expected 0.8."),
         (lambda: -0.8, "Reversed."),
         (lambda: None, "returned nothing"),
@@ -85,8 +84,8 @@ def test_a_quiz_letter_as_people_type_it(typed):
         check.choice(typed, "a", b="Not b.")
 
 
-def test_progress_lists_each_exercise_once(capsys):
-    check.results.clear()
+def test_progress_lists_each_check(capsys):
+    session.current.set(session.Session())
     for label, part, answer in [
         ("E1", "", int),
         ("E2", "", int),
@@ -98,4 +97,4 @@ def test_progress_lists_each_exercise_once(capsys):
     capsys.readouterr()
     check.progress("unit")
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
-    assert lines[:3] == ["E1 ✓ passes", "E2 ✗ fails", "E3 ○ not attempted"]
+    assert lines[:4] == ["✓ passes E1", "✓ passes E2", "✗ fails E2 (edge)", "○ not attempted E3"]

@@ -1,59 +1,75 @@
 """Run one test cell here in the judge, with stand-ins for the student's functions."""
 
 import io
+import traceback
 from collections.abc import Callable
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from functools import lru_cache
 from types import CodeType
-from typing import Any
 
+from course.checks.key import key_of
 from course.grade.sandbox.remote import Student
+from course.model.errors import CourseError
 from course.model.exercise import Exercise, Test
 from course.model.unit import Unit
 from course.model.verdict import NOT_ATTEMPTED, PASSED, Outcome, Verdict
-from helpers import check
+from helpers import check, session
 
 
 def run_test(
-    unit: Unit, exercise: Exercise, test: Test, student: Student, after_visible: Callable[[], None]
+    unit: Unit,
+    exercise: Exercise,
+    test: Test,
+    student: Student,
+    after_visible: Callable[[], None],
+    submitted: str = "",
 ) -> Verdict:
-    """`after_visible` is called while the student's code has seen no hidden input of this test."""
-    check.results.clear()
-    seen = None
+    """`after_visible` is called while the student's code has seen no hidden input of this test.
+
+    A diagnosis quotes only code that is in `submitted`, the text of the student's cells.
+    """
+    key = key_of(unit)
+    now = session.Session(unit.name, vouch=lambda text: text in submitted)
+    now.checks = now.key = key.checks
+    before, seen = session.current.set(now), None
     try:
         answers = {name: student.ask("read", name) for name in exercise.names}
         with chdir(unit.folder), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            scope = _set_up(unit.setup) | answers
+            scope = key.setup | answers
             exec(_compiled(test.visible), scope)
             after_visible()
-            seen = next(filter(None, check.results.values()), None)
-            # Where the visible check cannot name the mistake, the hidden tests may.
-            if not (seen and _is_named(seen)):
+            seen = next(filter(None, now.results.values()), None)
+            # Where a hand-written check cannot name the mistake, its hidden tests may.
+            if not seen or (test.step is None and not _is_named(seen)):
                 exec(_compiled(test.hidden), scope)
         return _failure(seen, visible=True) if seen else PASSED
+    except CourseError:
+        raise
     except Exception as error:
         return _failure(error, visible=bool(seen))
+    finally:
+        session.current.reset(before)
 
 
-def _is_named(error: Exception) -> bool:
+def _is_named(error: BaseException) -> bool:
     return error.named if isinstance(error, check.Mistake) else type(error) is NotImplementedError
 
 
-def _failure(error: Exception, visible: bool) -> Verdict:
+def _failure(error: BaseException, visible: bool) -> Verdict:
     """The diagnosis has no value in it: a student's code could have stored a hidden input there."""
     if isinstance(error, NotImplementedError):
         return NOT_ATTEMPTED
-    advice = "" if _is_named(error) else "It fails the check that you can run in your notebook."
+    advice = "It fails the check that you can run in your notebook." * (not _is_named(error))
     origin = error.__cause__ or error
-    raised = "" if isinstance(origin, check.Mistake) else check.builtin_name(origin)
-    return Verdict(Outcome.FAILED, f"{check.cause(error)} {advice}".strip(), visible, raised)
-
-
-@lru_cache(maxsize=32)
-def _set_up(source: str) -> dict[str, Any]:
-    scope = {"__name__": "__main__"}
-    exec(source, scope)
-    return scope
+    if isinstance(origin, check.Mistake):
+        raised, detail = origin.error, "\n".join([origin.detail, *getattr(origin, "__notes__", [])])
+    else:
+        raised, detail = (
+            check.builtin_name(origin),
+            "".join(traceback.format_exception_only(origin)),
+        )
+    diagnosis = f"{check.cause(error)}\n{advice * visible}".strip()
+    return Verdict(Outcome.FAILED, diagnosis, visible, raised, detail.strip())
 
 
 @lru_cache(maxsize=1024)

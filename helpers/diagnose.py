@@ -1,0 +1,295 @@
+"""Try an answer, and explain a failure by the first rung of the ladder that is sure of itself."""
+
+import builtins
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from helpers import compare, drawing, edits, habits, relations, source
+from helpers.task import Mistake, Task, TooSlow, attempts, limited, quiet
+
+Outcome = dict[str, Any]
+#: For the search among edits of the student's code.
+SEARCH_SECONDS = 1.0
+BARE = "The result is not right."
+_ORDINALS = "first second third fourth fifth sixth".split()  # noqa: SIM905
+
+
+@dataclass
+class Trial:
+    """One answer against one task.
+
+    Text from the student's process enters a sentence only if `vouch` finds it in their notebook,
+    so that no hidden input can be passed into their feedback.
+    """
+
+    answer: Any
+    task: Task
+    visible: bool = True
+    vouch: Callable[[str], bool] = bool
+
+    def run(self) -> str:
+        """Raise a Mistake or NotImplementedError, or else return any remark on the pass."""
+        task = self.task
+        if self.visible and source.beside(self.answer, source.is_as_given, task.stub):
+            blank = "NotImplementedError" in task.stub
+            raise NotImplementedError("" if blank else "The code is as it was given. Mend it.")
+        if self.visible and task.without:
+            refuse_borrowing(self.answer, task.without)
+        remark = self._examples() if task.generators else ""
+        for clause, case in task.cases:
+            self._case(clause, case)
+        return remark
+
+    def _attempts(self, calls: list[tuple]) -> list[Outcome]:
+        task = self.task
+        outcomes = source.beside(self.answer, attempts, calls, task.draws, task.seconds)
+        for outcome in outcomes:
+            if outcome.get("error") == "NotImplementedError":
+                within = str(outcome.get("within", ""))
+                if f"def {within}(" in task.stub or not self.vouch(within):
+                    raise NotImplementedError("Remove the line `raise NotImplementedError()`.")
+                raise Mistake(f"Your function calls `{within}`, which is not written yet.")
+        return outcomes
+
+    def _examples(self) -> str:
+        task = self.task
+        outcomes = self._attempts([arguments for _, arguments in task.examples])
+        failing = [n for n, right in enumerate(task.expected) if not self._is(outcomes[n], right)]
+        if failing:
+            raise self._diagnosis(outcomes, failing)
+        changed = [n for outcome in outcomes for n in outcome["changed"]]
+        if not changed:
+            return ""
+        said = f"Your function changes its argument `{task.parameters[task.draws + changed[0]]}`"
+        if task.keeps_arguments:
+            raise Mistake(f"{said}, so the caller's data are spoilt. Work on a copy.")
+        return f"{said}. That costs no points, but a caller would not expect it: work on a copy."
+
+    def _is(self, outcome: Outcome, expected: Any) -> bool:
+        return "value" in outcome and self.task.agrees(outcome["value"], expected)
+
+    def _diagnosis(self, outcomes: list[Outcome], failing: list[int]) -> Mistake:
+        task = self.task
+        shown = min(
+            failing,
+            key=lambda n: (
+                n >= len(outcomes) / len(task.seeds),
+                len(self._call(task.examples[n][1])),
+            ),
+        )
+        outcome, right = outcomes[shown], task.expected[shown]
+        sentence, place = self._listed(outcomes), ""
+        if not sentence and "error" in outcome:
+            sentence, place = self._error(outcome)
+        if not sentence and not task.draws and outcome["value"] is None:
+            sentence = compare.symptom(None, right)
+        if not sentence:
+            sentence, place = self._habit(sure=True)
+        if not sentence:
+            sentence = self._relation(outcomes, outcome, right)
+            edit, place = self._edit([shown, *failing]) if self.visible else ("", "")
+            unused, _ = self._habit(sure=False) if not edit else ("", "")
+            sentence, place = (sentence or edit or unused), place
+            place = f"{place}\n{edit}" if edit and edit != sentence else place
+        detail = f"  {self._call(task.examples[shown][1])}\n  {self._result(outcome, right)}"
+        if not sentence and not task.draws and self.visible:
+            place, worked = self._last_right_step(shown)
+            detail += worked
+        named = bool(sentence)
+        sentence = sentence or compare.symptom(outcome["value"], right) or BARE
+        lines = [sentence, self._parts(outcomes), self._clauses(failing), place]
+        mistake = Mistake(
+            "\n".join(filter(None, lines)), detail, named=named, error=_raised(outcome)
+        )
+        mistake.add_note(str(outcome.get("traceback", "")))
+        return mistake
+
+    def _listed(self, outcomes: list[Outcome]) -> str:
+        """A listed mistake, if it agrees on every example. An error alone has too many causes."""
+        if all("error" in outcome for outcome in outcomes):
+            return ""
+        for sentence, results in self.task.mistakes:
+            if all(
+                outcome.get("kind") == result.args[0]
+                if isinstance(result, Exception)
+                else self._is(outcome, result)
+                for outcome, result in zip(outcomes, results)
+            ):
+                return sentence
+        return ""
+
+    def _error(self, outcome: Outcome) -> tuple[str, str]:
+        stopped = f"Your code stopped with {_raised(outcome)}."
+        return habits.ERRORS.get(outcome["key"], stopped), self._place(outcome.get("place"))
+
+    def _habit(self, sure: bool) -> tuple[str, str]:
+        """An unused argument is only a last resort: some right methods do without one."""
+        match source.beside(self.answer, habits.habit):
+            case key, name, position, place if (key != "unused") == sure:
+                parameter = [*self.task.parameters[position:], ""][0]
+                if key in habits.SENTENCES and (not name or self.vouch(name)):
+                    return habits.SENTENCES[key].format(name, parameter), self._place(place)
+        return "", ""
+
+    def _relation(self, outcomes: list[Outcome], shown: Outcome, right: Any) -> str:
+        task = self.task
+        if task.draws:
+            return drawing.fault(shown["value"], right)
+        got = [outcome.get("value") for outcome in outcomes]
+        sizes = [
+            next((s[0] for a in given if (s := compare.shape(a))), 1) for _, given in task.examples
+        ]
+        if not (columns := self._by_part(got)):
+            words = relations.relation(got, task.expected, sizes, task.tol)
+            return words and f"Your result {words}."
+        if all(
+            compare.same(one, e[::-1], task.tol)
+            for one, e in zip(got, task.expected)
+            if isinstance(e, tuple)
+        ) and isinstance(right, tuple):
+            return "The parts of your result are right, but in the wrong order."
+        for name, (own, wanted) in columns.items():
+            if words := relations.relation(own, wanted, sizes, task.tol):
+                return f"The {name} of your result {words}."
+        return ""
+
+    def _by_part(self, got: list[Any]) -> dict[str, tuple[list, list]]:
+        """For a result in parts: each part's name, with its values and the right ones."""
+        expected = self.task.expected
+        if any(
+            compare.symptom(one, right) for one, right in zip(got, expected) if one is not right
+        ):
+            return {}
+        if all(isinstance(e, tuple) and len(e) == len(expected[0]) for e in expected):
+            names = [f" ({name})" * bool(name) for name in self.task.parts] or [""] * 6
+            keys: dict[Any, str] = {
+                n: f"{_ORDINALS[n]} part{names[n]}" for n in range(min(len(expected[0]), 6))
+            }
+            got = [list(one) for one in got]
+        elif all(hasattr(e, "columns") or isinstance(e, Mapping) for e in expected):
+            keys = {key: f"entry `{key}`" for key in expected[0] if all(key in e for e in expected)}
+        else:
+            return {}
+        return {
+            name: ([one[k] for one in got], [e[k] for e in expected]) for k, name in keys.items()
+        }
+
+    def _parts(self, outcomes: list[Outcome]) -> str:
+        columns = {} if self.task.draws else self._by_part([o.get("value") for o in outcomes])
+        wrong = [
+            name
+            for name, (own, wanted) in columns.items()
+            if not compare.same(own, tuple(wanted), self.task.tol)
+        ]
+        if not 0 < len(wrong) < len(columns):
+            return ""
+        return f"Only the {' and the '.join(wrong)} {'is' if len(wrong) == 1 else 'are'} wrong."
+
+    def _clauses(self, failing: list[int]) -> str:
+        clauses = [clause for clause, _ in self.task.examples]
+        failed = list(dict.fromkeys(clauses[n] for n in failing))
+        passed = [clause for clause in dict.fromkeys(clauses) if clause not in failed]
+        if not passed:
+            return ""
+        return f"It is right when {passed[0]}. It fails when {', and when '.join(failed[:3])}."
+
+    def _edit(self, first: list[int]) -> tuple[str, str]:
+        task = self.task
+        order = dict.fromkeys([*first, *range(len(task.examples))])
+        examples = [(task.examples[n][1], task.expected[n]) for n in order]
+        search = examples, task.tol, task.draws, SEARCH_SECONDS
+        match source.beside(self.answer, edits.mending_edit, *search):
+            case kind, place, piece if kind in edits.SENTENCES:
+                return edits.SENTENCES[kind], self._place(place, piece)
+        return "", ""
+
+    def _last_right_step(self, shown: int) -> tuple[str, str]:
+        task = self.task
+        on_the_way = dict(enumerate(task.on_the_way)).get(shown, {})
+        search = task.examples[shown][1], on_the_way, task.tol
+        found, (line, _), piece = source.beside(self.answer, edits.last_right_step, *search)
+        place = (
+            f"On line {int(line)}, `{piece}` is right. Look at what you do with it, or beside it."
+        )
+        missing = [name for name in on_the_way if name not in found]
+        worked = [
+            f"\n  On the way, one right method finds {name} = {compare.brief(on_the_way[name])}"
+            for name in missing
+        ]
+        return place if piece and self.vouch(piece) else "", "".join(worked[:1])
+
+    def _place(self, place: Any, piece: str = "") -> str:
+        line, text = place or (0, "")
+        if not (text and self.vouch(text)):
+            return ""
+        at = f", at `{piece}`" if piece and piece in text and 2 * len(piece) < len(text) else ""
+        return f"Look again at line {int(line)}{at}:  `{text}`"
+
+    def _call(self, arguments: tuple) -> str:
+        given = zip(self.task.parameters[self.task.draws :], arguments)
+        return "With " + ", ".join(f"{name} = {compare.brief(value)}" for name, value in given)
+
+    def _result(self, outcome: Outcome, right: Any) -> str:
+        printed = f"\n  It printed: {outcome['printed'].strip()}" * bool(outcome.get("printed"))
+        if "error" in outcome:
+            return f"it stopped with {outcome['message']}{printed}"
+        if self.task.draws:
+            return f"the figure lacks what the task asks for.{printed}"
+        return (
+            f"it gave {compare.brief(outcome['value'])}, expected {compare.brief(right)}.{printed}"
+        )
+
+    def _case(self, clause: str, case: Callable[..., None]) -> None:
+        calls: list[tuple[tuple, Outcome]] = []
+
+        def answer(*arguments: Any) -> Any:
+            [outcome] = self._attempts([arguments])
+            calls.append((arguments, outcome))
+            if "error" in outcome:
+                sentence, place = self._error(outcome)
+                raise Mistake(
+                    f"{sentence}\n{place}".strip(), outcome["message"], error=_raised(outcome)
+                )
+            if outcome["value"] is None:
+                raise Mistake(compare.symptom(None, 0))
+            return outcome["value"]
+
+        # Another process is stopped by the grader's own watchdog.
+        limit = (
+            nullcontext if source.is_remote(self.answer) else partial(limited, self.task.seconds)
+        )
+        try:
+            with limit(), quiet():
+                case(answer, np.random.default_rng(self.task.seeds[0]))
+            return
+        except TooSlow:
+            failure = Mistake(habits.ERRORS["^TooSlow"])
+        except Mistake as found:
+            failure = found
+        except NotImplementedError:
+            raise
+        except Exception as error:
+            form = "The result does not have the form that the task asks for. Read what to return."
+            failure = Mistake(form, f"The check stopped with {error!r:.200}", named=False)
+        habit, place = ("", "") if failure.error else self._habit(sure=True)
+        lines = [habit, failure.sentence, f"It fails when {clause}.", place]
+        mistake = Mistake("\n".join(filter(None, lines)), failure.detail, error=failure.error)
+        for given, outcome in calls[-2:]:
+            result = outcome.get("traceback") or compare.brief(outcome["value"])
+            mistake.add_note(f"{self._call(given)}\nit gave {result}")
+        raise mistake
+
+
+def refuse_borrowing(answer: Any, library_names: Any) -> None:
+    if used := sorted(source.beside(answer, source.borrowed) & set(library_names)):
+        raise Mistake(f"Write this one yourself: an answer that uses {used[0]} earns no points.")
+
+
+def _raised(outcome: Outcome) -> str:
+    name = outcome.get("error", "")
+    return name if name in ("", *vars(builtins)) else "Exception"

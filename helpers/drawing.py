@@ -1,0 +1,140 @@
+"""Judge a figure by the data in its axes and by its labels, never by its look."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+Drawing = dict[str, Any]
+
+
+def drawn(answer: Any, arguments: tuple) -> Drawing:
+    """What `answer(ax, *arguments)` puts into new axes."""
+    import matplotlib.pyplot as plt
+    from matplotlib.container import BarContainer
+
+    before = set(plt.get_fignums())
+    try:
+        answer(ax := plt.subplots()[1], *arguments)
+    finally:
+        for number in set(plt.get_fignums()) - before:
+            plt.close(number)
+    series: list[tuple[str, Any, Any]] = []
+    for line in ax.lines:
+        points = (line.get_transform() - ax.transData).transform(line.get_path().vertices)
+        series.append(("dots" if line.get_linestyle() == "None" else "line", line, points))
+    for group in ax.collections:
+        segments: list = getattr(group, "get_segments", list)()
+        series += [("line", group, s) for s in segments] or [("dots", group, group.get_offsets())]
+    ticks: list[str] = []
+    for bars in (group for group in ax.containers if isinstance(group, BarContainer)):
+        along = int(bars.orientation == "horizontal")
+        places = [bar.get_center()[along] for bar in bars]
+        series.append(("bars", bars, np.c_[places, np.asarray(bars.datavalues)]))
+        ticks = [tick.get_text() for tick in (ax.xaxis, ax.yaxis)[along].get_ticklabels()]
+    legend = ax.get_legend() or next(iter(ax.figure.legends), None)
+    return {
+        "series": [(kind, str(by.get_label()), np.asarray(xy, float)) for kind, by, xy in series],
+        "names": [tick for tick in ticks if re.search("[a-zA-Z]", tick) and "$" not in tick],
+        "axes": (ax.get_xlabel().strip(), ax.get_ylabel().strip()),
+        "legend": len(legend.get_texts()) if legend else 0,
+    }
+
+
+def fault(got: Drawing, expected: Drawing) -> str:
+    """The first thing that the figure lacks, or nothing. Whatever it has besides does no harm."""
+    if not got["series"]:
+        return (
+            "Nothing was drawn on the `ax` that your function is given. Do not make a new figure."
+        )
+    labels = [label for _, label, _ in expected["series"]]
+    for kind, label, points in expected["series"]:
+        what = f"the {kind}" + ("" if label.startswith("_") else f' for "{label}"')
+        if not (found := _matches(kind, points, got)):
+            for change, sentence in (
+                (points[:, ::-1], f"The horizontal and vertical values of {what} are swapped."),
+                (points * [1, 100], f"The values of {what} are 100 times too large."),
+                (points / [1, 100], f"The values of {what} are 100 times too small."),
+                (points[1:], f"The first point of {what} is missing."),
+                (points[:-1], f"The last point of {what} is missing."),
+            ):
+                if len(change) > 1 and _matches(kind, change, got):
+                    return sentence
+            for axis, name in ((0, "vertical"), (1, "horizontal")):
+                if any(_close(xy[:, axis], points[:, axis]) for *_, xy in got["series"]):
+                    return f"The {name} values of {what} are wrong; the others are right."
+            return f"The figure does not have {what}, or has it in the wrong place."
+        if expected["legend"] and all(_fits_another(own, label, labels) for own in found):
+            return f"The legend gives {what} the name of something else."
+    if expected["names"] and got["names"] != expected["names"]:
+        return "The bars are not named as the task asks, or not in that order."
+    for own, wanted, name in zip(got["axes"], expected["axes"], ("horizontal", "vertical")):
+        if wanted and not own:
+            return f"The data are right, but the {name} axis has no label."
+    pairs = zip(got["axes"], expected["axes"])
+    if all(_fits_another(own, wanted, expected["axes"]) for own, wanted in pairs):
+        return "The data are right, but the labels of the two axes are swapped."
+    if got["legend"] < expected["legend"]:
+        return "The data are right, but the legend is incomplete. Use `label=`, then `ax.legend()`."
+    return ""
+
+
+def _matches(kind: str, points: np.ndarray, got: Drawing) -> list[str]:
+    """The labels of the student's series that show these points."""
+    if kind == "line":
+        # A straight guide, such as a diagonal, may be drawn to any length.
+        wanted = _corners(points)
+        return [
+            label
+            for _, label, xy in got["series"]
+            if len(xy) > 1
+            and (
+                any(_close(_corners(way), wanted) for way in (xy, xy[::-1]))
+                or (len(points) == 2 == len(_corners(xy)) and _in_line(points, xy))
+            )
+        ]
+    # Dots and bars may have been drawn one at a time, or a colour at a time.
+    candidates = [
+        (label, xy) for own, label, xy in got["series"] if (own == "bars") == (kind == "bars")
+    ]
+    pooled = [xy for own, _, xy in got["series"] if own == kind]
+    candidates += [("", np.vstack(pooled))] if pooled else []
+    keep = slice(1, 2) if kind == "bars" else slice(2)
+    return [
+        label for label, xy in candidates if _close(_sorted(xy)[:, keep], _sorted(points)[:, keep])
+    ]
+
+
+def _corners(points: np.ndarray) -> np.ndarray:
+    """A line without the points that do not change its course."""
+    points = points[np.isfinite(points).all(axis=1)]
+    points = points[np.r_[True, np.abs(np.diff(points, axis=0)).sum(axis=1) > 1e-12][: len(points)]]
+    if len(points) < 3:
+        return points
+    steps = np.diff(points, axis=0) / (np.ptp(points, axis=0) + 1e-12)
+    turns = np.diff(np.arctan2(steps[:, 1], steps[:, 0]))
+    return points[np.r_[True, np.abs(turns) > 1e-7, True]]
+
+
+def _in_line(ends: np.ndarray, points: np.ndarray) -> bool:
+    (across, up), offsets = ends[1] - ends[0], points - ends[0]
+    return _close(offsets[:, 0] * up, offsets[:, 1] * across)
+
+
+def _sorted(points: np.ndarray) -> np.ndarray:
+    return points[np.lexsort(points.round(6).T[::-1])]
+
+
+def _close(one: np.ndarray, other: np.ndarray) -> bool:
+    return one.shape == other.shape and np.allclose(one, other, 1e-5, 1e-7, equal_nan=True)
+
+
+def _fits_another(own: str, wanted: str, labels: list[str]) -> bool:
+    def shared(label: str) -> int:
+        return len(
+            set(re.findall(r"[a-z]+", own.lower())) & set(re.findall(r"[a-z]+", label.lower()))
+        )
+
+    return not own.startswith("_") and shared(wanted) < max(map(shared, labels)) - (
+        shared(wanted) > 1
+    )

@@ -1,0 +1,301 @@
+"""Find the place of a mistake: try small edits of the student's code on the visible examples."""
+
+import ast
+import copy
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from helpers import compare, source
+from helpers.task import TooSlow, agrees, call, limited, quiet
+
+SENTENCES = {
+    "boundary": "A comparison treats equal values the wrong way: think again about `<` and `<=`, or `>` and `>=`.",
+    "comparison": "A comparison points the wrong way, or picks the wrong group.",
+    "sign": "A sign is wrong: something is added that should be subtracted, or the reverse.",
+    "operator": "One operator is not the one that the formula needs.",
+    "order": "Two values are the wrong way round.",
+    "one": "A count, an index or a limit is off by one.",
+    "number": "A fixed number is wrong.",
+    "flag": "A True or False should be the opposite.",
+    "function": "The wrong one of two related functions is used.",
+    "axis": "A calculation runs along the wrong axis, or over the whole array at once.",
+    "option": "A function's default setting is not what the task needs. Read its options.",
+    "brackets": "The operations happen in the wrong order: look at the brackets.",
+    "variable": "The wrong variable is used.",
+    "fixed": "A fixed value stands where an argument or a variable belongs.",
+    "end": "A slice takes the wrong part of an array.",
+    "discarded": "A result is computed and then thrown away. Such a call returns a new value; it changes nothing in place.",
+    "overwritten": "A value is overwritten where it should be added to, or the reverse.",
+    "inside": "A line stands inside a loop or an `if`, but belongs outside it.",
+    "outside": "A line stands outside a loop, but must be done in every round.",
+    "sequence": "Two steps are done in the wrong order.",
+    "extra": "There is a step that the task does not ask for.",
+    "shared": "One object is changed or fitted again and again, where each round needs its own copy.",
+    "shape": "An array lies the wrong way: a row where a column is needed, or the reverse.",
+    "sorting": "The values are used in the wrong order, or with their repeats.",
+    "mask": "A selection picks the wrong rows. A mask must be True or False, and True for the rows that you want.",
+    "total": "Values are used one by one or counted, where their sum or mean is needed.",
+    "missing": "One step of the formula is missing (such as a square, a root, a logarithm, an absolute value or a factor).",
+}  # fmt: skip
+_OPERATORS: dict[type, list[type]] = {
+    **{a: [b] for pair in [(ast.Add, ast.Sub), (ast.BitAnd, ast.BitOr), (ast.And, ast.Or), (ast.Eq, ast.NotEq), (ast.In, ast.NotIn), (ast.FloorDiv, ast.Mod)] for a, b in (pair, pair[::-1])},
+    ast.Mult: [ast.Div, ast.Add], ast.Div: [ast.Mult, ast.FloorDiv], ast.Pow: [ast.Mult], ast.MatMult: [ast.Mult],
+    ast.Lt: [ast.LtE, ast.Gt], ast.LtE: [ast.Lt, ast.GtE], ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE],
+}  # fmt: skip
+_OPPOSITES = "min max,argmin argmax,minimum maximum,sum mean,any all"
+_RELATED = (
+    "sum mean median len prod cumsum size count max,std var,log log10 log2 exp log1p,floor ceil round int,"
+    "argmax max idxmax,argmin min idxmin,sort argsort,transform fit_transform,loc iloc,append extend,"
+    "percentile quantile,cumsum cumprod cummax,ffill bfill,diff pct_change,zeros ones,pdf cdf logpdf,pmf logpmf"
+)  # fmt: skip
+# The expression stands for `_`.
+_WRAPPERS = {
+    "one": ["_ + 1", "_ - 1"],
+    "sign": ["-_"],
+    "shared": ["_copy(_)", "_clone(_)"],
+    "shape": ["_.T", "_[:, None]"],
+    "sorting": ["_[::-1]", "_np.sort(_)", "_np.unique(_)"],
+    "mask": ["~_", "_ == 1"],
+    "total": ["_np.sum(_)", "_np.mean(_)"],
+    "missing": ["1 - _", "abs(_)", "_ ** 2", "_np.sqrt(_)", "_np.log(_)", "_np.exp(_)", "_ / 2", "2 * _", "1 / _"],
+}  # fmt: skip
+_OPTIONS = {"axis": ["axis=0", "axis=1", "axis=1, keepdims=True"], "shape": ["keepdims=True"], "option": ["ddof=0", "ddof=1", "ascending=False", "reverse=True", "side='right'", "dtype=float", "replace=False"]}  # fmt: skip
+Edits = Iterator[tuple[str, Any]]
+
+
+def slips(node: ast.AST) -> Edits:
+    """The smallest changes to one node. The audit makes its mutants with these."""
+    match node:
+        case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.AugAssign(op=op):
+            kind = "sign" if isinstance(op, ast.Add | ast.Sub) else "operator"
+            yield from ((kind, _like(node, op=other())) for other in _OPERATORS.get(type(op), []))
+            if isinstance(node, ast.BinOp) and isinstance(op, ast.Sub | ast.Div | ast.MatMult):
+                yield "order", _like(node, left=node.right, right=node.left)
+        case ast.Compare(ops=[first, *rest]):
+            others = _OPERATORS.get(type(first), [])
+            for kind, other in zip(("comparison", "boundary"), others[::-1]):
+                yield kind, _like(node, ops=[other(), *rest])
+        case ast.UnaryOp(op, operand):
+            yield "sign" if isinstance(op, ast.USub) else "comparison", operand
+        case ast.Constant(bool(value)):
+            yield "flag", _like(node, value=not value)
+        case ast.Constant(int(value) | float(value)):
+            yield from (("one", _like(node, value=value + step)) for step in (1, -1))
+        case ast.Call(args=[first_argument, second, *rest]):
+            yield "order", _like(node, args=[second, first_argument, *rest])
+    yield from _renamed(node, _OPPOSITES)
+
+
+def _like(node: ast.AST, **fields: object) -> ast.AST:
+    changed = copy.copy(node)
+    vars(changed).update(fields)
+    return changed
+
+
+def _renamed(node: ast.AST, families: str) -> Edits:
+    field = "attr" if isinstance(node, ast.Attribute) else "id"
+    for family in map(str.split, families.split(",")):
+        if getattr(node, field, None) in family and not isinstance(vars(node)["ctx"], ast.Store):
+            others = [name for name in family if name != getattr(node, field)]
+            yield from (("function", _like(node, **{field: name})) for name in others)
+
+
+def _code(template: str, node: ast.AST) -> ast.expr:
+    text = (
+        template.replace("_np", "\0np").replace("_c", "\0c").replace("_", f"({ast.unparse(node)})")
+    )
+    return ast.parse(text.replace("\0", "_"), mode="eval").body
+
+
+def _rewrites(node: ast.AST, variables: list[str]) -> Edits:
+    yield from _renamed(node, _RELATED)
+    match node:
+        case ast.keyword("axis", ast.Constant(int(axis))):
+            yield from (("axis", _like(node, value=ast.Constant(a))) for a in (1 - axis, None))
+        case ast.Name(name, ast.Load()) if name in variables:
+            yield from (("variable", _like(node, id=other)) for other in variables if other != name)
+        case ast.Constant():
+            yield from (("fixed", ast.Name(other, ast.Load())) for other in variables)
+        case ast.Slice(lower, upper, None) if bool(lower) != bool(upper):
+            yield "end", ast.Slice(upper, lower, None)
+            yield "end", ast.Slice(upper and _code("-_", upper), lower and _code("-_", lower), None)
+        case ast.Tuple([first, second], ast.Load() | ast.Store()):
+            yield "order", _like(node, elts=[second, first])
+        case ast.Call(function, [*arguments], [*keywords]):
+            for kind, option in ((k, o) for k, options in _OPTIONS.items() for o in options):
+                added = vars(ast.parse(f"f({option})", mode="eval").body)["keywords"]
+                yield kind, _like(node, keywords=keywords + added)
+            for keyword in keywords:
+                yield "option", _like(node, keywords=[k for k in keywords if k is not keyword])
+            inner = [
+                *arguments[:1],
+                *([function.value] if isinstance(function, ast.Attribute) else []),
+            ]
+            yield from (("extra", part) for part in inner)
+        case ast.BinOp(left, op, right):
+            for other in (ast.Div, ast.MatMult, ast.Sub, ast.Mult):
+                yield "operator", _like(node, op=other())
+            if isinstance(right, ast.Constant):
+                yield "operator", _like(node, op=ast.Pow())
+            if isinstance(left, ast.BinOp):
+                yield "brackets", ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right))
+            if isinstance(left, ast.UnaryOp):
+                yield "brackets", ast.UnaryOp(left.op, ast.BinOp(left.operand, op, right))
+            if isinstance(right, ast.BinOp):
+                yield "brackets", ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
+            yield from (("extra", left), ("extra", right))
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)), arguments) as value):
+            for target in [name, *(a.id for a in arguments[:1] if isinstance(a, ast.Name))]:
+                yield "discarded", ast.Assign([ast.Name(target, ast.Store())], value)
+        case ast.Assign([ast.Name() | ast.Subscript() as target], value):
+            yield "overwritten", ast.AugAssign(target, ast.Add(), value)
+            yield "extra", ast.Pass()
+        case ast.AugAssign(target, _, value):
+            yield "overwritten", ast.Assign([target], value)
+
+
+def _wraps(node: ast.AST, variables: list[str]) -> Edits:
+    is_value = isinstance(node, ast.Call | ast.BinOp | ast.Subscript | ast.Compare)
+    if (is_value or getattr(node, "id", "") in variables) and not isinstance(
+        vars(node).get("ctx"), ast.Store
+    ):
+        yield from ((kind, _code(t, node)) for kind, some in _WRAPPERS.items() for t in some)
+
+
+def _moves(body: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt, list[ast.AST]]]:
+    for n, block in enumerate(body):
+        before, after = body[:n], body[n + 1 :]
+        if isinstance(block, ast.For | ast.While | ast.If):
+            inner = block.body
+            if len(inner) > 1:
+                yield (
+                    "inside",
+                    inner[-1],
+                    [*before, _like(block, body=inner[:-1]), inner[-1], *after],
+                )
+                yield "inside", inner[0], [*before, inner[0], _like(block, body=inner[1:]), *after]
+            if after:
+                yield (
+                    "outside",
+                    after[0],
+                    [*before, _like(block, body=[*inner, after[0]]), *after[1:]],
+                )
+            for earlier in before:
+                yield "outside", earlier, [*before, _like(block, body=[earlier, *inner]), *after]
+        if after:
+            yield "sequence", block, [*before, after[0], block, *after[1:]]
+
+
+def edited(tree: ast.AST, rule: Callable[[ast.AST], Edits]) -> Iterator[tuple[str, Any, Any, Any]]:
+    """Make each edit in the tree in turn. Yield its kind, the old node, the new and their parent."""
+    for parent in sorted(ast.walk(tree), key=lambda node: getattr(node, "lineno", 0)):
+        for field, value in ast.iter_fields(parent):
+            nodes = value if isinstance(value, list) else [value]
+            for n, node in enumerate(nodes):
+                if hasattr(node, "lineno") and field not in ("annotation", "returns"):
+                    for kind, new in rule(node):
+                        new = ast.fix_missing_locations(ast.copy_location(new, node))
+                        setattr(
+                            parent,
+                            field,
+                            new if nodes is not value else [*nodes[:n], new, *nodes[n + 1 :]],
+                        )
+                        yield kind, node, new, parent
+                    setattr(parent, field, value)
+
+
+def _every_edit(tree: ast.Module) -> Iterator[tuple[str, Any, Any, Any]]:
+    """The likeliest first, since a later one may only cancel the mistake."""
+    nodes = list(ast.walk(tree))
+    variables = [n.arg for n in nodes if isinstance(n, ast.arg)]
+    variables += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    variables = list(dict.fromkeys(variables))
+    yield from edited(tree, slips)
+    for holder in [node for node in nodes[1:] if isinstance(getattr(node, "body", None), list)]:
+        for kind, moved, body in list(_moves(original := vars(holder)["body"])):
+            vars(holder)["body"] = body
+            yield kind, moved, moved, holder
+        vars(holder)["body"] = original
+    yield from edited(tree, lambda node: _rewrites(node, variables))
+    yield from edited(tree, lambda node: _wraps(node, variables))
+
+
+def mending_edit(
+    answer: Any, examples: list[tuple[tuple, Any]], tol: float, draws: bool, seconds: float
+) -> tuple[str, tuple[int, str], str] | None:
+    """The kind, line and piece of code of an edit after which every example is right."""
+    from sklearn.base import clone
+
+    functions = source.own_functions(answer)
+    with suppress(TooSlow), limited(seconds), quiet(), np.errstate(all="ignore"):
+        for function, tree in ((f, tree) for f in functions if (tree := source.parsed(f))):
+            # An edited loop may never end.
+            for loop in (node for node in ast.walk(tree) if isinstance(node, ast.While)):
+                loop.test = ast.copy_location(_code("_ and next(_count) < 20000", loop.test), loop)
+            for kind, node, _, parent in _every_edit(tree):
+                with suppress(Exception):
+                    tools = {"_np": np, "_copy": copy.deepcopy, "_clone": clone}
+                    mended = source.rebuilt(functions, function, tree, tools)
+                    if all(
+                        mended.__globals__.update(_count=count())
+                        or agrees(call(mended, copy.deepcopy(given), draws), right, tol, draws)
+                        for given, right in examples
+                    ):
+                        if isinstance(parent, ast.keyword) and parent.arg == "axis":
+                            kind = "axis"
+                        elif kind == "one" and isinstance(parent, ast.Compare | ast.Assign):
+                            kind = "number" if isinstance(node, ast.Constant) else kind
+                        return kind, source.place(function, node), source.piece(function, node)
+    return None
+
+
+def values_on_the_way(answer: Any, arguments: tuple) -> list[tuple[ast.expr, Any]]:
+    """Each expression that the function works out, with the first value that it has."""
+    functions = source.own_functions(answer)
+    if not (functions and (tree := source.parsed(functions[0]))):
+        return []
+    nodes: list[ast.expr] = []
+    seen: dict[int, Any] = {}
+
+    class Watch(ast.NodeTransformer):
+        def visit(self, node: Any) -> Any:
+            self.generic_visit(node)
+            computes = isinstance(
+                node, ast.Call | ast.BinOp | ast.Subscript | ast.Compare | ast.ListComp
+            )
+            if not computes or isinstance(vars(node).get("ctx"), ast.Store | ast.Del):
+                return node
+            nodes.append(node)
+            watched = ast.Call(
+                ast.Name("_note", ast.Load()), [ast.Constant(len(nodes) - 1), node], []
+            )
+            return ast.copy_location(watched, node)
+
+    def note(number: int, value: Any) -> Any:
+        if number not in seen:
+            seen[number] = compare.array(value) if isinstance(value, compare.VALUES) else None
+        return value
+
+    with suppress(Exception, TooSlow), limited(1), quiet():
+        tree = ast.fix_missing_locations(Watch().visit(tree))
+        source.rebuilt(functions, functions[0], tree, {"_note": note})(*copy.deepcopy(arguments))
+    return [(nodes[number], value) for number, value in seen.items() if value is not None]
+
+
+def last_right_step(
+    answer: Any, arguments: tuple, on_the_way: dict[str, Any], tol: float
+) -> tuple[list[str], tuple[int, str], str]:
+    """Which of the reference's values the answer finds too, and where it finds the last of them."""
+    found, where = [], ((0, ""), "")
+    steps = values_on_the_way(answer, arguments)
+    for name, value in on_the_way.items():
+        if node := next((node for node, own in steps if compare.same(own, value, tol)), None):
+            function = source.own_functions(answer)[0]
+            found.append(name)
+            if np.size(value) > 1 or value != round(float(value)):
+                where = source.place(function, node), source.piece(function, node)
+    return found, *where
