@@ -1,26 +1,584 @@
-"""Model-written answers for lesson 5."""
+"""Lesson 5: examples, planted cases and model-written answers."""
 
 import math
-import random
 
 import numpy as np
 import pandas as pd
 from scipy import special, stats
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.dummy import DummyClassifier
+from sklearn.impute import SimpleImputer
 from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
-from sklearn.utils import resample
+from sklearn.model_selection import StratifiedKFold, cross_val_score, train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 
-from course.answers import right, wrong
+from course.answers import case, examples, right, wrong
+from helpers import check, data
 
 EQUIVALENT = {
-    "logit_log_likelihood: np.logaddexp(0, against_outcome) → np.logaddexp(against_outcome, 0)": (
-        "The function is symmetric."
-    ),
+    "compare: StratifiedKFold(5, shuffle=True, random_state=0) → StratifiedKFold(6, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
+    "compare: StratifiedKFold(5, shuffle=True, random_state=0) → StratifiedKFold(4, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
+    "compare: (200, len(y)) → (201, len(y))": "The number of resamples is the student's choice.",
+    "compare: (200, len(y)) → (199, len(y))": "The number of resamples is the student's choice.",
+    "logit_log_likelihood: np.logaddexp(0, against_outcome) → np.logaddexp(against_outcome, 0)": "The function is symmetric.",
     "cap_summary: [0, *firms] → [1, *firms]": "The whole curve moves sideways and keeps its area.",
     "cap_summary: [0, *firms] → [-1, *firms]": "The whole curve moves sideways and keeps its area.",
-    "bootstrap_interval: np.random.default_rng(0) → np.random.default_rng(1)": (
-        "The task allows any seed."
-    ),
 }
+
+
+def outcomes(rng, firms, defaulters):
+    return rng.permutation(np.arange(firms) < defaulters).astype(int)
+
+
+def distinct_scores(rng, firms):
+    return rng.choice(np.arange(1, 100), firms, replace=False) / 100
+
+
+# Exercise 1
+
+
+@examples
+def cutoff_rates(rng):
+    defaulted, score = outcomes(rng, 8, 3), distinct_scores(rng, 8)
+    yield "the cut-off lies between two scores", defaulted, score, np.sort(score)[2] + 0.005
+    yield "a defaulter's score equals the cut-off", defaulted, score, score[defaulted == 1][0]
+    yield "a survivor's score equals the cut-off", defaulted, score, score[defaulted == 0][0]
+    yield "scores are not probabilities", outcomes(rng, 11, 7), rng.integers(-9, 9, 11), -1.5
+    yield "nobody is flagged", defaulted, score, 2.0
+
+
+@right
+def cutoff_rates(defaulted, score, tau):
+    (tn, fp), (fn, tp) = confusion_matrix(defaulted, score >= tau)
+    return [fp / (fp + tn), tp / (tp + fn)]
+
+
+@right
+def cutoff_rates(defaulted, score, tau):
+    return pd.Series(score >= tau).groupby(defaulted).mean().to_numpy()
+
+
+@wrong("A firm whose score equals the cut-off must be flagged too.")
+def cutoff_rates(defaulted, score, tau):
+    return np.mean(score[defaulted == 0] > tau), np.mean(score[defaulted == 1] > tau)
+
+
+@wrong("Both rates are shares of all the firms. Divide each by the size of its own class.")
+def cutoff_rates(defaulted, score, tau):
+    return np.mean((score >= tau) & (defaulted == 0)), np.mean((score >= tau) & (defaulted == 1))
+
+
+@wrong("Those are shares of the flagged firms. Divide each count by the size of its own class.")
+def cutoff_rates(defaulted, score, tau):
+    flagged = defaulted[score >= tau]
+    return 1 - flagged.mean(), flagged.mean()
+
+
+@wrong("The firms below the cut-off are flagged. A higher score means a riskier firm.")
+def cutoff_rates(defaulted, score, tau):
+    return np.mean(score[defaulted == 0] <= tau), np.mean(score[defaulted == 1] <= tau)
+
+
+@wrong("Those are counts of firms. A rate is a count divided by the size of its class.")
+def cutoff_rates(defaulted, score, tau):
+    return np.sum(score[defaulted == 0] >= tau), np.sum(score[defaulted == 1] >= tau)
+
+
+@wrong("An array of zeros and ones picks rows by position. To pick a class, use `defaulted == 1`.")
+def cutoff_rates(defaulted, score, tau):
+    return np.mean(score[1 - defaulted] >= tau), np.mean(score[defaulted] >= tau)
+
+
+# Exercise 2
+
+
+@examples(without=("roc_curve", "det_curve", "confusion_matrix_at_thresholds"))
+def roc_points(rng):
+    yield "all scores differ", outcomes(rng, 5, 2), distinct_scores(rng, 5)
+    yield "scores are not probabilities", outcomes(rng, 7, 4), distinct_scores(rng, 7) * 100 - 40
+    yield "some scores tie", outcomes(rng, 8, 3), rng.integers(1, 4, 8)
+    yield "all scores tie", outcomes(rng, 3, 1), np.full(3, 0.2)
+
+
+@right
+def roc_points(defaulted, score):
+    counts = pd.crosstab(score, defaulted).iloc[::-1]
+    shares = counts.cumsum() / counts.sum()
+    return np.r_[0, shares[0]], np.r_[0, shares[1]]
+
+
+@right
+def roc_points(defaulted, score):
+    flagged = score >= np.array([np.inf, *sorted(set(score), reverse=True)])[:, None]
+    return flagged[:, defaulted == 0].mean(axis=1), flagged[:, defaulted == 1].mean(axis=1)
+
+
+def rates_at(cutoffs, defaulted, score):
+    flagged = score >= np.array(cutoffs)[:, None]
+    return flagged[:, defaulted == 0].mean(axis=1), flagged[:, defaulted == 1].mean(axis=1)
+
+
+@wrong("The starting point (0, 0) is missing.")
+def roc_points(defaulted, score):
+    return rates_at(np.unique(score)[::-1], defaulted, score)
+
+
+@wrong("After (0, 0) the points run backwards. Begin with the highest score.")
+def roc_points(defaulted, score):
+    return rates_at([np.inf, *np.unique(score)], defaulted, score)
+
+
+@wrong("Tied firms give the same point several times. Use each distinct score once.")
+def roc_points(defaulted, score):
+    return rates_at([np.inf, *np.sort(score)[::-1]], defaulted, score)
+
+
+@wrong("Tied firms are flagged one by one. They must be flagged together, and give one point.")
+def roc_points(defaulted, score):
+    ranked = defaulted[np.argsort(-score)]
+    return np.r_[0, np.cumsum(1 - ranked) / sum(1 - ranked)], np.r_[
+        0, ranked.cumsum() / sum(ranked)
+    ]
+
+
+@wrong("The curve never reaches (1, 1). A firm whose score equals the cut-off is flagged too.")
+def roc_points(defaulted, score):
+    return rates_at([np.inf, *np.unique(score)[::-1] + 1e-9], defaulted, score)
+
+
+@wrong("A cut-off of 1 does not always flag nobody, since a score may be any number.")
+def roc_points(defaulted, score):
+    return rates_at([1, *np.unique(score)[::-1]], defaulted, score)
+
+
+@wrong("That is a list of points. Return two arrays: all the FPRs, and then all the TPRs.")
+def roc_points(defaulted, score):
+    return list(zip(*rates_at([np.inf, *np.unique(score)[::-1]], defaulted, score)))
+
+
+@wrong("Write this one yourself")
+def roc_points(defaulted, score):
+    return roc_curve(defaulted, score, drop_intermediate=False)[:2]
+
+
+# Exercise 3
+
+
+@examples(without=("roc_auc_score", "roc_curve", "mannwhitneyu", "somersd"))
+def pairwise_auc(rng):
+    defaulted = outcomes(rng, 8, 3)
+    yield "all scores differ", defaulted, distinct_scores(rng, 8) + 0.205 * defaulted
+    yield "the score ranks backwards", defaulted, distinct_scores(rng, 8) - 0.605 * defaulted
+    yield "some scores tie", outcomes(rng, 9, 5), rng.integers(1, 4, 9)
+
+
+@right
+def pairwise_auc(defaulted, score):
+    pairs = [(bad, good) for bad in score[defaulted == 1] for good in score[defaulted == 0]]
+    return sum(1 if bad > good else 0.5 * (bad == good) for bad, good in pairs) / len(pairs)
+
+
+@right
+def pairwise_auc(defaulted, score):
+    bad = defaulted.sum()
+    return (stats.rankdata(score)[defaulted == 1].mean() - (bad + 1) / 2) / (len(score) - bad)
+
+
+def pair_gaps(defaulted, score):
+    return score[defaulted == 1][:, None] - score[defaulted == 0]
+
+
+@wrong("A tied pair earns nothing, yet part of its tile lies under the curve.")
+def pairwise_auc(defaulted, score):
+    return np.mean(pair_gaps(defaulted, score) > 0)
+
+
+@wrong("A tied pair earns full credit, so a constant score would look perfect.")
+def pairwise_auc(defaulted, score):
+    return np.mean(pair_gaps(defaulted, score) >= 0)
+
+
+@wrong(
+    "Tied pairs are left out. They count as pairs, and part of each one's tile is under the curve."
+)
+def pairwise_auc(defaulted, score):
+    gaps = pair_gaps(defaulted, score)
+    return np.mean(gaps[gaps != 0] > 0)
+
+
+@wrong("That is the share of pairs ranked wrongly. The defaulter should have the higher score.")
+def pairwise_auc(defaulted, score):
+    return np.mean(1 - np.sign(pair_gaps(defaulted, score))) / 2
+
+
+@wrong("That is a count of pairs. Return their share of all defaulter-survivor pairs.")
+def pairwise_auc(defaulted, score):
+    return np.sum(1 + np.sign(pair_gaps(defaulted, score))) / 2
+
+
+@wrong("The count is divided by the number of firms. Divide by the number of pairs.")
+def pairwise_auc(defaulted, score):
+    return np.sum(1 + np.sign(pair_gaps(defaulted, score))) / 2 / len(score)
+
+
+# Exercise 4
+
+
+@examples
+def draw_roc_and_cap(rng):
+    defaulted = outcomes(rng, 13, rng.integers(3, 6))
+    yield "all scores differ", defaulted, distinct_scores(rng, 13) + 0.205 * defaulted
+    yield "some scores tie", defaulted, rng.integers(1, 4, 13) + defaulted
+
+
+def draw_lines(ax, *lines):
+    for label, line in zip(["ROC", "CAP", "Perfect CAP"], lines):
+        ax.plot(*line, label=label)
+    ax.set(xlabel="Share flagged", ylabel="True positive rate")
+    ax.legend()
+
+
+@right
+def draw_roc_and_cap(ax, defaulted, score):
+    cutoffs = [np.inf, *np.unique(score)[::-1]]
+    fpr, tpr = rates_at(cutoffs, defaulted, score)
+    ax.plot([0, 1], [0, 1], ":")
+    ax.plot([np.mean(score >= tau) for tau in cutoffs], tpr, "o-", label="cumulative accuracy")
+    ax.plot(fpr, tpr, label="receiver operating characteristic")
+    best = np.r_[0, np.sort(defaulted)[::-1].cumsum()] / defaulted.sum()
+    ax.plot(np.linspace(0, 1, len(best)), best, label="ideal")
+    ax.set(xlabel="x", ylabel="TPR")
+    ax.legend()
+
+
+@right
+def draw_roc_and_cap(ax, defaulted, score):
+    fpr, tpr, cutoffs = roc_curve(defaulted, score)
+    flagged = [np.mean(score >= tau) for tau in cutoffs]
+    draw_lines(ax, (fpr, tpr), (flagged, tpr), ([0, np.mean(defaulted), 1], [0, 1, 1]))
+
+
+@wrong("That is a perfect ROC curve. A perfect CAP curve must flag the defaulters to catch them.")
+def draw_roc_and_cap(ax, defaulted, score):
+    fpr, tpr, cutoffs = roc_curve(defaulted, score)
+    flagged = [np.mean(score >= tau) for tau in cutoffs]
+    draw_lines(ax, (fpr, tpr), (flagged, tpr), ([0, 0, 1], [0, 1, 1]))
+
+
+@wrong("The CAP curve takes tied firms one by one. A cut-off flags them together.")
+def draw_roc_and_cap(ax, defaulted, score):
+    caught = np.r_[0, defaulted[np.argsort(-score)].cumsum()] / defaulted.sum()
+    cap, perfect = (np.linspace(0, 1, len(caught)), caught), ([0, defaulted.mean(), 1], [0, 1, 1])
+    draw_lines(ax, roc_curve(defaulted, score)[:2], cap, perfect)
+
+
+@wrong("The weights of the two rates are swapped. Defaulters are the share that goes with the TPR.")
+def draw_roc_and_cap(ax, defaulted, score):
+    (fpr, tpr, _), rate = roc_curve(defaulted, score), defaulted.mean()
+    draw_lines(ax, (fpr, tpr), (rate * fpr + (1 - rate) * tpr, tpr), ([0, rate, 1], [0, 1, 1]))
+
+
+# Exercise 5: planted models, whose true Gini is known.
+
+
+class Reader(ClassifierMixin, BaseEstimator):
+    """Ranks firms by one column. Its PDs are all small, as real ones are."""
+
+    def __init__(self, column=0):
+        self.column = column
+
+    def fit(self, X, y):
+        self.classes_ = np.unique(y)
+        return self
+
+    def risk(self, X):
+        return X[:, self.column]
+
+    def predict_proba(self, X):
+        pds = 0.02 * special.expit(self.risk(np.asarray(X, float)))
+        return np.c_[1 - pds, pds]
+
+    def predict(self, X):
+        return np.zeros(len(X), int)
+
+
+class Memoriser(Reader):
+    """Perfect on the firms that it was fitted on. Given the outcome, it ranks exactly backwards."""
+
+    def fit(self, X, y):
+        known = np.asarray(X, float)[:, self.column]
+        self.defaulters_, self.survivors_ = known[np.ravel(y) == 1], known[np.ravel(y) == 0]
+        return super().fit(X, y)
+
+    def risk(self, X):
+        if X.shape[1] > 5:
+            return -X[:, -1]
+        own = X[:, self.column]
+        return own + 20 * np.isin(own, self.defaulters_) - 20 * np.isin(own, self.survivors_)
+
+
+def planted_firms(rng, firms, strength):
+    """The first ratio predicts default, and the others are noise. The defaulters come last."""
+    table = pd.DataFrame(rng.normal(size=(firms, 5)), columns=list(data.ALTMAN))
+    table["bankrupt"] = (np.arange(firms) >= 0.6 * firms).astype(int)
+    table["working_capital"] += strength * table["bankrupt"]
+    return table
+
+
+@examples
+def validation_gini(rng):
+    train, test = planted_firms(rng, 40, 1), planted_firms(rng, 25, 1)
+    tree = DecisionTreeClassifier(min_samples_leaf=6, random_state=0)
+    yield "the model is a small tree", tree, train, test
+    yield "every PD is small", Reader(), train, test
+    yield "the model memorises its training set", Memoriser(), train, test
+
+
+def fitted_on(model, table):
+    return clone(model).fit(table.drop(columns="bankrupt"), table["bankrupt"])
+
+
+def gini_of(fitted, table):
+    pds = fitted.predict_proba(table.drop(columns="bankrupt"))[:, 1]
+    return 2 * roc_auc_score(table["bankrupt"], pds) - 1
+
+
+@right
+def validation_gini(model, train, test):
+    return gini_of(fitted_on(model, train), test)
+
+
+@right
+def validation_gini(model, train, test):
+    model.fit(train.iloc[:, :-1].to_numpy(), train["bankrupt"].to_numpy())
+    pds = model.predict_proba(test.iloc[:, :-1].to_numpy())[:, 1]
+    return stats.somersd(test["bankrupt"], pds).statistic
+
+
+@wrong("The Gini is computed from yes-or-no flags, so most pairs of firms tie. The fault remains.")
+def validation_gini(model, train, test):
+    pds = fitted_on(model, train).predict_proba(test.drop(columns="bankrupt"))[:, 1]
+    return 2 * roc_auc_score(test["bankrupt"], pds >= test["bankrupt"].mean()) - 1
+
+
+@wrong("A cut-off of ½ gives yes-or-no labels too, so most pairs of firms still tie.")
+def validation_gini(model, train, test):
+    labels = fitted_on(model, train).predict(test.drop(columns="bankrupt"))
+    return 2 * roc_auc_score(test["bankrupt"], labels) - 1
+
+
+@wrong("That is the Gini on the training set, which flatters the model. Score it on `test`.")
+def validation_gini(model, train, test):
+    return gini_of(fitted_on(model, train), train)
+
+
+@wrong("The model is fitted on the firms that it is scored on. Fit it on `train` alone.")
+def validation_gini(model, train, test):
+    return gini_of(fitted_on(model, test), test)
+
+
+@wrong("That is the AUC. The report asks for the Gini.")
+def validation_gini(model, train, test):
+    return (gini_of(fitted_on(model, train), test) + 1) / 2
+
+
+# Exercise 6
+
+
+def true_lead(firms):
+    """Of a model that reads the first ratio, over one that reads the second."""
+    first, second = (roc_auc_score(firms["bankrupt"], firms.iloc[:, n]) for n in (0, 1))
+    return 2 * (first - second)
+
+
+@case("the challenger knows the risk and the incumbent guesses", step="the lead")
+def compare(compare, rng):
+    firms = planted_firms(rng, 3000, rng.uniform(2, 2.6))
+    (lead, _), truth = compare(firms, Reader(1), Reader(0)), true_lead(firms)
+    found = f"It gave {lead:.2f}, and the true lead is {truth:.2f}."
+    check.that(
+        abs(lead + truth) > 0.2,
+        "The lead has the wrong sign. Subtract the incumbent's Gini from the challenger's, and rank by the PD of class 1.",
+        found,
+    )
+    check.that(
+        lead != 0,
+        "The two models come out exactly equal. Score each one's own PDs: labels from `predict` or from a cut-off lose the ranking.",
+        found,
+    )
+    check.that(
+        abs(lead - truth / 2) > 0.12,
+        "The lead is half of the true one. That is a difference in AUC, not in Gini.",
+        found,
+    )
+    check.that(
+        abs(lead - truth) < 0.22,
+        "The lead is far from the true one. Keep each firm's outcome beside its own PDs, and subtract the two Ginis.",
+        found,
+    )
+
+
+@case("the challenger only memorises the firms that it is fitted on", step="the lead")
+def compare(compare, rng):
+    firms = planted_firms(rng, 3000, rng.uniform(1, 1.3))
+    (lead, _), truth = compare(firms, Reader(0), Memoriser(1)), -true_lead(firms)
+    found = f"It gave {lead:.2f}, and the true lead is {truth:.2f}."
+    check.that(
+        lead > truth - 0.6,
+        "The column `bankrupt` is among the features, so the models can read the answer.",
+        found,
+    )
+    check.that(
+        abs(lead + truth) > 0.07,
+        "A challenger that is worse must have a negative lead, and it must be scored on firms that it was not fitted on.",
+        found,
+    )
+    check.that(
+        lead < truth + 0.25,
+        "A model that only memorises looks good, so it is scored on firms that it was fitted on.",
+        found,
+    )
+
+
+@case("the firms are real, and the incumbent gives them all the same PD", step="the lead")
+def compare(compare, rng):
+    firms = data.altman_firms()
+    firms = firms[(firms["bankrupt"] == 1) | (rng.random(len(firms)) < 0.2)].reset_index(drop=True)
+    tree = make_pipeline(SimpleImputer(), DecisionTreeClassifier(max_depth=3, random_state=0))
+    lead, _ = compare(firms, DummyClassifier(), tree)
+    check.that(
+        0.2 < lead < 0.85,
+        "A small tree should lead a constant PD by about 0.5.",
+        f"It gave {lead:.2f}.",
+    )
+
+
+@case("the challenger is clearly better", step="the interval")
+def compare(compare, rng):
+    firms = planted_firms(rng, 3000, rng.uniform(1.2, 2.4))
+    (lead, (low, high)), truth = compare(firms, Reader(1), Reader(0)), true_lead(firms)
+    found = (
+        f"It gave a lead of {lead:.3f}, and ({low:.3f}, {high:.3f}). The true lead is {truth:.2f}."
+    )
+    check.that(
+        low <= high, "The ends of the interval are in the wrong order. Return `(low, high)`.", found
+    )
+    check.that(
+        high - low > 1e-9,
+        "The interval has no width, so every resample holds the same firms. Draw afresh each time, with replacement.",
+        found,
+    )
+    check.that(
+        low <= lead <= high,
+        "The interval does not contain your own lead. Both must be differences in Gini, and `np.percentile` counts from 0 to 100.",
+        found,
+    )
+    check.that(
+        high - low > 0.02,
+        "The interval is far too narrow. The spread of the resampled leads is the uncertainty itself: do not divide it by the number of resamples.",
+        found,
+    )
+    check.that(
+        high - low < 0.5,
+        "The interval is far too wide. Each resample must be as large as the held-out set.",
+        found,
+    )
+    check.that(
+        low - 0.2 < truth < high + 0.2,
+        "The interval is far from the true lead. Get the lead right first.",
+        found,
+    )
+
+
+@case("a model is compared with itself", step="the interval")
+def compare(compare, rng):
+    _, (low, high) = compare(planted_firms(rng, 600, 1), Reader(), Reader())
+    check.that(
+        max(abs(low), abs(high)) < 1e-9,
+        "The comparison is not paired. On the same firms, a model and its copy never differ: use the same split and the same resampled rows for both.",
+        f"It gave ({low:.3f}, {high:.3f}), not (0, 0).",
+    )
+
+
+def held_out_scores(firms, incumbent, challenger):
+    train, test = train_test_split(firms, test_size=0.3, stratify=firms["bankrupt"], random_state=1)
+    X = test.drop(columns="bankrupt")
+    old, new = (fitted_on(model, train).predict_proba(X)[:, 1] for model in (incumbent, challenger))
+    return test["bankrupt"].to_numpy(), old, new
+
+
+def placements(y, score):
+    """For each defaulter the share of survivors below it, and for each survivor the reverse."""
+    wins = (np.sign(score[y == 1][:, None] - score[y == 0]) + 1) / 2
+    return wins.mean(axis=1), wins.mean(axis=0)
+
+
+def delong(y, old, new):
+    gaps = [2 * (b - a) for a, b in zip(placements(y, old), placements(y, new))]
+    lead, margin = gaps[0].mean(), 1.96 * np.sqrt(sum(gap.var() / len(gap) for gap in gaps))
+    return lead, (lead - margin, lead + margin)
+
+
+@right
+def compare(firms, incumbent, challenger):
+    return delong(*held_out_scores(firms, incumbent, challenger))
+
+
+@right
+def compare(firms, incumbent, challenger):
+    X, y = firms.drop(columns="bankrupt"), firms["bankrupt"]
+    folds = StratifiedKFold(10, shuffle=True, random_state=1)
+    old, new = (
+        cross_val_score(m, X, y, cv=folds, scoring="roc_auc") for m in (incumbent, challenger)
+    )
+    leads = 2 * (new - old)
+    margin = stats.t.ppf(0.975, 9) * stats.sem(leads)
+    return leads.mean(), [leads.mean() - margin, leads.mean() + margin]
+
+
+@wrong("scored on firms that it was fitted on")
+def compare(firms, incumbent, challenger):
+    X = firms.drop(columns="bankrupt")
+    old, new = (fitted_on(model, firms).predict_proba(X)[:, 1] for model in (incumbent, challenger))
+    return delong(firms["bankrupt"].to_numpy(), old, new)
+
+
+@wrong("among the features")
+def compare(firms, incumbent, challenger):
+    train, test = train_test_split(firms, random_state=1)
+    fitted = [clone(model).fit(train, train["bankrupt"]) for model in (incumbent, challenger)]
+    return delong(test["bankrupt"].to_numpy(), *(m.predict_proba(test)[:, 1] for m in fitted))
+
+
+@wrong("difference in AUC")
+def compare(firms, incumbent, challenger):
+    lead, (low, high) = delong(*held_out_scores(firms, incumbent, challenger))
+    return lead / 2, (low / 2, high / 2)
+
+
+@wrong("not paired")
+def compare(firms, incumbent, challenger):
+    y, old, new = held_out_scores(firms, incumbent, challenger)
+    lead, _ = delong(y, old, new)
+    variance = sum(4 * p.var() / len(p) for score in (old, new) for p in placements(y, score))
+    return lead, (lead - 1.96 * np.sqrt(variance), lead + 1.96 * np.sqrt(variance))
+
+
+@wrong("uses none of its arguments")
+def compare(firms, incumbent, challenger):
+    return 0.07, (0.04, 0.11)
+
+
+# Exercise 7
+
+
+@examples(without=("expit", "logistic"))
+def logit_probabilities(rng):
+    for firms, features in [(3, 2), (3, 3), (1, 4)]:
+        X, w = rng.normal(size=(firms, features)).round(1), rng.normal(size=features).round(1)
+        yield "the log-odds are moderate", X, w, round(rng.uniform(-2, -0.5), 1)
+    yield "the log-odds are huge", np.array([[-500.0], [500.0]]), np.array([2.0]), 0.5
 
 
 @right
@@ -34,35 +592,35 @@ def logit_probabilities(X, w, b):
     return [1 / (1 + math.exp(-z)) if z > 0 else math.exp(z) / (1 + math.exp(z)) for z in zs]
 
 
-@wrong("chances of survival")
+@wrong("Those are probabilities of survival. A larger z must mean more risk.")
 def logit_probabilities(X, w, b):
     return 1 / (1 + np.exp(X @ w + b))
 
 
-@wrong("intercept is missing")
-def logit_probabilities(X, w, b):
-    return 1 / (1 + np.exp(-X @ w))
-
-
-@wrong("Those are the log-odds")
+@wrong("Those are the log-odds. Turn them into probabilities.")
 def logit_probabilities(X, w, b):
     return X @ w + b
 
 
-@wrong("Infinity over infinity")
+@wrong("Infinity divided by infinity gave NaN. Keep the exponential out of the numerator.")
 def logit_probabilities(X, w, b):
     odds = np.exp(X @ w + b)
     return odds / (1 + odds)
 
 
-@wrong("Write this one yourself")
-def logit_probabilities(X, w, b):
-    return special.expit(X @ w + b)
-
-
-@wrong("wrong sign")
+@wrong("The intercept has the wrong sign. The minus applies to the whole of z.")
 def logit_probabilities(X, w, b):
     return 1 / (1 + np.exp(-X @ w + b))
+
+
+# Exercise 8
+
+
+@examples(without=("log_loss", "bernoulli"))
+def logit_log_likelihood(rng):
+    yield "the log-odds are moderate", outcomes(rng, 5, 2), rng.normal(-1, 2, 5).round(1)
+    wild = rng.integers(800, 1000, 4) * [1.0, -1, 1, -1]
+    yield "the log-odds are huge", np.array([1, 1, 0, 0]), wild
 
 
 @right
@@ -72,407 +630,71 @@ def logit_log_likelihood(defaulted, log_odds):
 
 @right
 def logit_log_likelihood(defaulted, log_odds):
-    signed = [z if y else -z for y, z in zip(defaulted, log_odds)]
-    return sum(min(z, 0) - math.log1p(math.exp(-abs(z))) for z in signed)
+    return special.log_expit((2 * defaulted - 1) * log_odds).sum()
 
 
-@wrong("That is the loss")
+@wrong("That is the loss, −ℓ. A log-likelihood of zeros and ones is never positive.")
 def logit_log_likelihood(defaulted, log_odds):
     return np.sum(np.logaddexp(0, log_odds) - defaulted * log_odds)
 
 
-@wrong("survivors' terms are missing")
+@wrong("The classes are swapped: high log-odds should suit a defaulter.")
 def logit_log_likelihood(defaulted, log_odds):
-    return np.sum(defaulted * special.log_expit(log_odds))
+    return special.log_expit((1 - 2 * defaulted) * log_odds).sum()
 
 
-@wrong("classes are swapped")
-def logit_log_likelihood(defaulted, log_odds):
-    return -np.logaddexp(0, (2 * defaulted - 1) * log_odds).sum()
-
-
-@wrong("average per firm")
-def logit_log_likelihood(defaulted, log_odds):
-    return np.mean(defaulted * log_odds - np.logaddexp(0, log_odds))
-
-
-@wrong("rounded to 0 or 1")
+@wrong("A PD was rounded to 0 or 1, and 0 × log 0 is NaN. Stay with the log-odds.")
 def logit_log_likelihood(defaulted, log_odds):
     p = special.expit(log_odds)
     return np.sum(defaulted * np.log(p) + (1 - defaulted) * np.log(1 - p))
 
 
-@wrong("ran out of range")
+@wrong("A logarithm or an exponential ran out of range. The true value is finite.")
 def logit_log_likelihood(defaulted, log_odds):
-    return np.sum(defaulted * log_odds - np.log(1 + np.exp(log_odds)))
+    return np.log(special.expit((2 * defaulted - 1) * log_odds)).sum()
 
 
-@wrong("has been capped")
-def logit_log_likelihood(defaulted, log_odds):
-    p = np.clip(special.expit(log_odds), 1e-15, 1 - 1e-15)
-    return np.sum(defaulted * np.log(p) + (1 - defaulted) * np.log(1 - p))
+# Exercise 9
 
 
-@right
-def cutoff_rates(defaulted, score, tau):
-    return confusion_matrix(defaulted, score >= tau, normalize="true")[:, 1]
+@examples(without=("roc_auc_score", "roc_curve", "somersd"))
+def cap_summary(rng):
+    firms = rng.integers(10, 20, 3) * [1, 3, 6]
+    yield "the riskiest grade comes first", firms, rng.integers(1, 3, 3) + [4, 2, 0]
+    yield "the grades rank backwards", firms[::-1], rng.integers(1, 3, 3) + [0, 2, 4]
+    yield "a grade has no defaults", rng.integers(9, 30, 4), rng.integers(1, 9, 4) * [1, 1, 0, 1]
 
 
-@right
-def cutoff_rates(defaulted, score, tau):
-    flagged = [y for y, s in zip(defaulted, score) if s >= tau]
-    return [flagged.count(y) / list(defaulted).count(y) for y in (0, 1)]
-
-
-@wrong("exactly at the cut-off")
-def cutoff_rates(defaulted, score, tau):
-    return np.mean(score[defaulted == 0] > tau), np.mean(score[defaulted == 1] > tau)
-
-
-@wrong("share of the survivors, not of all firms")
-def cutoff_rates(defaulted, score, tau):
-    return np.mean((score >= tau) & (defaulted == 0)), np.mean(score[defaulted == 1] >= tau)
-
-
-@wrong("wrong order")
-def cutoff_rates(defaulted, score, tau):
-    return np.mean(score[defaulted == 1] >= tau), np.mean(score[defaulted == 0] >= tau)
-
-
-@wrong("shares of the flagged firms")
-def cutoff_rates(defaulted, score, tau):
-    return np.mean(defaulted[score >= tau] == 0), np.mean(defaulted[score >= tau] == 1)
-
-
-@wrong("index by position")
-def cutoff_rates(defaulted, score, tau):
-    return np.mean(score[~defaulted] >= tau), np.mean(score[defaulted] >= tau)
-
-
-def rates_at(defaulted, score, taus):
-    return [[np.mean(score[defaulted == y] >= tau) for tau in taus] for y in (0, 1)]
-
-
-@right
-def roc_points(defaulted, score):
-    counts = pd.crosstab(score, defaulted).sort_index(ascending=False)
-    shares = counts.cumsum() / counts.sum()
-    return [0, *shares[0]], [0, *shares[1]]
-
-
-@right
-def roc_points(defaulted, score):
-    return np.array(rates_at(defaulted, score, [max(score) + 1, *sorted(set(score))[::-1]]))
-
-
-@wrong("(0, 0) is missing")
-def roc_points(defaulted, score):
-    return rates_at(defaulted, score, np.unique(score)[::-1])
-
-
-@wrong("never reaches (1, 1)")
-def roc_points(defaulted, score):
-    taus = np.unique(score)[::-1]
-    return [[np.mean(score[defaulted == y] > tau) for tau in taus] for y in (0, 1)]
-
-
-@wrong("run backwards")
-def roc_points(defaulted, score):
-    return rates_at(defaulted, score, [np.inf, *np.unique(score)])
-
-
-@wrong("number of survivors, not of firms")
-def roc_points(defaulted, score):
-    ranked = defaulted[np.argsort(-score)]
-    return np.cumsum([0, *(1 - ranked)]) / len(ranked), np.cumsum([0, *ranked]) / ranked.sum()
-
-
-@wrong("Tied firms are flagged together")
-def roc_points(defaulted, score):
-    ranked = defaulted[np.argsort(-score)]
-    return [np.cumsum([0, *group]) / group.sum() for group in (1 - ranked, ranked)]
-
-
-@wrong("whatever their range")
-def roc_points(defaulted, score):
-    return rates_at(defaulted, score, [1, *np.unique(score)[::-1]])
-
-
-@wrong("Write this one yourself")
-def roc_points(defaulted, score):
-    return roc_curve(defaulted, score, drop_intermediate=False)[:2]
-
-
-@wrong("list of points")
-def roc_points(defaulted, score):
-    return list(zip(*rates_at(defaulted, score, [np.inf, *np.unique(score)[::-1]])))
-
-
-@right
-def area_under(xs, ys):
-    auc = 0
-    for i in range(1, len(xs)):
-        auc += (xs[i] - xs[i - 1]) * (ys[i] + ys[i - 1]) / 2
-    return auc
-
-
-@right
-def area_under(xs, ys):
-    return np.diff(xs) @ ys[:-1] + np.diff(xs) @ np.diff(ys) / 2
-
-
-@wrong("Left-hand heights")
-def area_under(xs, ys):
-    return np.diff(xs) @ ys[:-1]
-
-
-@wrong("Right-hand heights")
-def area_under(xs, ys):
-    return np.diff(xs) @ ys[1:]
-
-
-@wrong("differ in width")
-def area_under(xs, ys):
-    return np.mean(ys[:-1] + ys[1:]) / 2
-
-
-@wrong("Write this one yourself")
-def area_under(xs, ys):
-    return np.trapezoid(ys, xs)
-
-
-@wrong("last strip is missing")
-def area_under(xs, ys):
-    return sum((xs[i + 1] - xs[i]) * (ys[i] + ys[i + 1]) / 2 for i in range(len(xs) - 2))
-
-
-def pair_gaps(defaulted, score):
-    return np.subtract.outer(score[defaulted == 1], score[defaulted == 0])
-
-
-@right
-def pairwise_auc(defaulted, score):
-    credit = []
-    for bad in score[defaulted == 1]:
-        for good in score[defaulted == 0]:
-            credit.append(0.5 if bad == good else float(bad > good))
-    return sum(credit) / len(credit)
-
-
-@right
-def pairwise_auc(defaulted, score):
-    bad = defaulted.sum()
-    wins = stats.rankdata(score) @ defaulted - bad * (bad + 1) / 2
-    return wins / bad / (len(score) - bad)
-
-
-@wrong("ranked wrongly")
-def pairwise_auc(defaulted, score):
-    return np.mean(pair_gaps(defaulted, score) < 0)
-
-
-@wrong("not by all pairs")
-def pairwise_auc(defaulted, score):
-    return np.sum(pair_gaps(defaulted, score) > 0) / math.comb(len(score), 2)
-
-
-@wrong("earned nothing")
-def pairwise_auc(defaulted, score):
-    return np.mean(pair_gaps(defaulted, score) > 0)
-
-
-@wrong("earned full credit")
-def pairwise_auc(defaulted, score):
-    return np.mean(pair_gaps(defaulted, score) >= 0)
-
-
-@wrong("keep its AUC below")
-def pairwise_auc(defaulted, score):
-    return (1 + abs(np.sign(pair_gaps(defaulted, score)).mean())) / 2
-
-
-@wrong("Write this one yourself")
-def pairwise_auc(defaulted, score):
-    return roc_auc_score(defaulted, score)
-
-
-def profile_area(across, up):
-    return np.trapezoid(np.cumsum([0, *up]) / sum(up), np.cumsum([0, *across]) / sum(across))
-
-
-def perfect_area(firms, defaults):
-    return profile_area([sum(defaults), sum(firms - defaults)], [1, 0])
+def cap_area(firms, defaults):
+    """A defaulter sits, on average, in the middle of its grade."""
+    return 1 - np.average(np.cumsum(firms) - firms / 2, weights=defaults) / firms.sum()
 
 
 @right
 def cap_summary(firms, defaults):
-    area = profile_area(firms, defaults)
-    return [area, (area - 0.5) / (perfect_area(firms, defaults) - 0.5)]
+    area = cap_area(firms, defaults)
+    return area, (2 * area - 1) / (1 - defaults.sum() / firms.sum())
 
 
 @right
 def cap_summary(firms, defaults):
-    area = height = 0
-    for size, bad in zip(firms / firms.sum(), defaults / defaults.sum()):
-        area += size * (height + bad / 2)
-        height += bad
-    return area, (2 * area - 1) / (1 - sum(defaults) / sum(firms))
+    order, good = np.arange(len(firms)), firms - defaults
+    ratio = defaults @ np.sign(order - order[:, None]) @ good / defaults.sum() / good.sum()
+    return [0.5 + ratio * good.sum() / firms.sum() / 2, ratio]
 
 
-@wrong("first strip is missing")
+@wrong("The first strip is missing: the curve starts at (0, 0).")
 def cap_summary(firms, defaults):
-    area = np.trapezoid(np.cumsum(defaults) / sum(defaults), np.cumsum(firms) / sum(firms))
-    return area, (area - 0.5) / (perfect_area(firms, defaults) - 0.5)
+    area = np.trapezoid(defaults.cumsum() / defaults.sum(), firms.cumsum() / firms.sum())
+    return area, (2 * area - 1) / (1 - defaults.sum() / firms.sum())
 
 
-@wrong("does not reach the corner")
+@wrong("A perfect CAP curve does not reach the corner, so its area is less than 1.")
 def cap_summary(firms, defaults):
-    area = profile_area(firms, defaults)
-    return area, 2 * area - 1
+    return cap_area(firms, defaults), 2 * cap_area(firms, defaults) - 1
 
 
-@wrong("not the whole areas")
+@wrong("Compare the areas above the diagonal, not the whole areas.")
 def cap_summary(firms, defaults):
-    area = profile_area(firms, defaults)
-    return area, area / perfect_area(firms, defaults)
-
-
-@wrong("the ROC curve's")
-def cap_summary(firms, defaults):
-    area = profile_area(firms - defaults, defaults)
-    return area, 2 * area - 1
-
-
-@wrong("Compare it with a perfect system's")
-def cap_summary(firms, defaults):
-    area = profile_area(firms, defaults)
-    return area, area - 0.5
-
-
-@wrong("grades' own order")
-def cap_summary(firms, defaults):
-    order = np.argsort(-defaults / firms)
-    area = profile_area(firms[order], defaults[order])
-    return area, (area - 0.5) / (perfect_area(firms, defaults) - 0.5)
-
-
-@wrong("belongs to the nine firms")
-def cap_summary(firms, defaults):
-    area, pi = profile_area(firms, defaults), 5 / 9
-    return area, (2 * area - 1) / (1 - pi)
-
-
-def chance_of(model, X, bad):
-    return model.predict_proba(X)[:, model.classes_ == bad].ravel()
-
-
-@right
-def model_gini(model, X, outcomes, bad):
-    table = pd.DataFrame(model.predict_proba(X), columns=model.classes_)
-    return 2 * roc_auc_score([int(y == bad) for y in outcomes], table[bad]) - 1
-
-
-@right
-def model_gini(model, X, outcomes, bad):
-    return np.sign(pair_gaps(outcomes == bad, chance_of(model, X, bad))).mean()
-
-
-@wrong("belongs to another class")
-def model_gini(model, X, outcomes, bad):
-    return 2 * roc_auc_score(outcomes == bad, model.predict_proba(X)[:, 1]) - 1
-
-
-@wrong("hard labels")
-def model_gini(model, X, outcomes, bad):
-    return 2 * roc_auc_score(outcomes == bad, model.predict(X) == bad) - 1
-
-
-@wrong("That is the AUC")
-def model_gini(model, X, outcomes, bad):
-    return roc_auc_score(outcomes == bad, chance_of(model, X, bad))
-
-
-@wrong("AUC − ½")
-def model_gini(model, X, outcomes, bad):
-    return roc_auc_score(outcomes == bad, chance_of(model, X, bad)) - 0.5
-
-
-@wrong("among any classes")
-def model_gini(model, X, outcomes, bad):
-    column = sorted(set(outcomes)).index(bad)
-    return 2 * roc_auc_score(outcomes == bad, model.predict_proba(X)[:, column]) - 1
-
-
-def resampled(defaulted, score, metric, resamples, keep=lambda drawn: len(set(drawn)) == 2):
-    chooser, results = random.Random(5), []
-    while len(results) < resamples:
-        rows = chooser.choices(range(len(score)), k=len(score))
-        if keep(defaulted[rows]):
-            results.append(metric(defaulted[rows], score[rows]))
-    return results
-
-
-def middle(results, level):
-    return np.percentile(results, [50 - 50 * level, 50 + 50 * level])
-
-
-@right
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    return middle(resampled(defaulted, score, metric, resamples), level)
-
-
-@right
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    state, results = np.random.RandomState(9), []
-    while len(results) < resamples:
-        outcomes, scores = resample(defaulted, score, random_state=state)
-        if outcomes.min() < outcomes.max():
-            results.append(metric(outcomes, scores))
-    tail = int(resamples * (1 - level) / 2)
-    return sorted(results)[tail], sorted(results)[-1 - tail]
-
-
-@wrong("were parted")
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    rng, n = np.random.default_rng(1), len(score)
-    results = [metric(rng.choice(defaulted, n), rng.choice(score, n)) for _ in range(resamples)]
-    return middle(results, level)
-
-
-@wrong("with replacement")
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    rng = np.random.default_rng(1)
-    draws = [rng.permutation(len(score)) for _ in range(resamples)]
-    return middle([metric(defaulted[rows], score[rows]) for rows in draws], level)
-
-
-@wrong("split between two tails")
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    return np.quantile(resampled(defaulted, score, metric, resamples), [1 - level, level])
-
-
-@wrong("a 95% interval")
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    return middle(resampled(defaulted, score, metric, resamples), 0.95)
-
-
-@wrong("quantiles of the metric")
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    results = resampled(defaulted, score, metric, resamples)
-    return np.mean(results) + np.std(results) * np.array(stats.norm.interval(level))
-
-
-@wrong("no defaulter were kept")
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    return middle(resampled(defaulted, score, metric, resamples, keep=len), level)
-
-
-@wrong("no survivor has no Gini")
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    return middle(resampled(defaulted, score, metric, resamples, keep=any), level)
-
-
-@wrong("counts from 0 to 100")
-def bootstrap_interval(defaulted, score, metric, level, resamples):
-    results = resampled(defaulted, score, metric, resamples)
-    return np.percentile(results, [(1 - level) / 2, (1 + level) / 2])
+    area = cap_area(firms, defaults)
+    return area, area / (1 - defaults.sum() / firms.sum() / 2)

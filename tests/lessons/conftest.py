@@ -2,9 +2,10 @@ import matplotlib.pyplot as plt
 import pytest
 from threadpoolctl import threadpool_limits
 
-from course.model.notebook import role
+from course.model.notebook import Role, role
 from course.store.folder import Course
 from course.store.masters import load_unit
+from helpers import check, plots
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -15,14 +16,36 @@ def one_thread():
 
 
 @pytest.fixture(scope="module")
-def lesson(request):
+def master(request):
+    return load_unit(Course.around(request.path).source(request.path.stem.removeprefix("test_")))
+
+
+@pytest.fixture(scope="module")
+def lesson(master):
     """The variables that `test_<unit>.py`'s notebook ends with, reference answers included."""
-    name = request.path.stem.removeprefix("test_")
-    cells = load_unit(Course.around(request.path).source(name)).master["cells"]
     plt.switch_backend("agg")
     scope = {"__name__": "__main__", "display": print}
-    for cell in cells:
-        if role(cell) in ("setup", "lesson", "solution"):
-            exec(cell["source"], scope)
-            plt.close("all")
+    # The audit runs the checks, and nbval draws the figures.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(master.folder)
+        patch.setattr(check, "passed", lambda *answers: True)
+        patch.setattr(check, "lesson", lambda unit: None)
+        patch.setattr(check, "progress", lambda unit: None)
+        patch.setattr(plots, "slider", lambda *arguments, **keywords: None)
+        for cell in master.master["cells"]:
+            if role(cell) in (Role.SETUP, Role.LESSON, Role.SOLUTION):
+                exec(cell["source"], scope)
+                plt.close("all")
     return scope
+
+
+@pytest.fixture(scope="module")
+def as_given(master, lesson):
+    """The flawed function that a repair exercise hands out."""
+
+    def as_given(name):
+        scope = dict(lesson)
+        exec(next(item.stub for item in master.coding if name in item.names), scope)
+        return scope[name]
+
+    return as_given
