@@ -35,7 +35,8 @@ def _exercise(exercise: Exercise, answers: Answers) -> Iterator[str]:
             yield 'put a "Marking scheme" in the answer cell. Only markers will see it.'
     elif not exercise.names:
         yield "keep the `def` line outside the solution markers, so that students get the name."
-    elif not isinstance(exercise, Quiz):
+    elif not isinstance(exercise, Quiz) and all(test.step is None for test in exercise.tests):
+        # Nothing else can show that a hand-written test is fair, and explains itself.
         if len(answers.right(exercise)) < FEWEST_RIGHT:
             yield f"list {FEWEST_RIGHT} other right answers in the answers file, marked @right."
         if len({answer.diagnosis for answer in answers.wrong(exercise)}) < FEWEST_WRONG:
