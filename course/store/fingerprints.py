@@ -101,4 +101,4 @@ def _installed() -> str:
 
 @cache
 def _grader_code() -> str:
-    return digest(_contents(_ENGINE / "grade"))
+    return digest(_contents(_ENGINE / "grade"), _contents(_ENGINE / "model"))
