@@ -19,35 +19,47 @@ def statements(source: str) -> tuple[ast.stmt, ...]:
 
 def defines(node: ast.AST) -> frozenset[str]:
     """The names that a statement binds in its own scope."""
-    names = set()
-    for part in in_scope(node):
-        if isinstance(part, _DEFINITIONS):
-            names.add(part.name)
-        elif isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
-            names.add(part.id)
-        elif isinstance(part, ast.alias):
-            names.add(part.asname or part.name.partition(".")[0])
-        elif isinstance(part, ast.arg):
-            names.add(part.arg)
-    return frozenset(names)
+    return frozenset(name for part in in_scope(node) if (name := _bound_by(part)))
 
 
 def reads(node: ast.AST) -> frozenset[str]:
     """The global names that a statement reads, inside its functions too."""
-    names = set()
-    for part in in_scope(node):
-        if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load):
-            names.add(part.id)
-        elif isinstance(part, ast.AugAssign) and isinstance(part.target, ast.Name):
-            names.add(part.target.id)
+    return frozenset(_bound_and_read([node])[1])
+
+
+def _bound_and_read(pending: list[ast.AST]) -> tuple[set[str], set[str]]:
+    bound, read, declared_global = set(), set(), set()
+    while pending:
+        part = pending.pop()
+        if name := _bound_by(part):
+            bound.add(name)
+        if isinstance(part, ast.Name):
+            if not name:
+                read.add(part.id)
         elif isinstance(part, _SCOPES):
-            inner = list(ast.iter_child_nodes(part))
-            local = set() if isinstance(part, ast.ClassDef) else set().union(*map(defines, inner))
-            local -= {n for line in inner if isinstance(line, ast.Global) for n in line.names}
-            for child in inner:
-                # Default values are read outside the function, whatever its arguments are called.
-                names |= reads(child) - (set() if isinstance(child, ast.arguments) else local)
-    return frozenset(names)
+            local, inner = _bound_and_read(list(ast.iter_child_nodes(part)))
+            read |= inner if isinstance(part, ast.ClassDef) else inner - local
+            # Default values are read outside the function, whatever its arguments are called.
+            if isinstance(part, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+                defaults = filter(None, [*part.args.defaults, *part.args.kw_defaults])
+                read |= _bound_and_read(list(defaults))[1]
+        elif isinstance(part, ast.Global):
+            declared_global.update(part.names)
+        elif not isinstance(part, ast.Constant):
+            if isinstance(part, ast.AugAssign) and isinstance(part.target, ast.Name):
+                read.add(part.target.id)
+            pending.extend(ast.iter_child_nodes(part))
+    return bound - declared_global, read
+
+
+def _bound_by(part: ast.AST) -> str:
+    if isinstance(part, ast.Name):
+        return part.id if isinstance(part.ctx, ast.Store) else ""
+    if isinstance(part, _DEFINITIONS):
+        return part.name
+    if isinstance(part, ast.alias):
+        return part.asname or part.name.partition(".")[0]
+    return part.arg if isinstance(part, ast.arg) else ""
 
 
 def reached(name: str, cells: Iterable[str]) -> dict[str, ast.stmt | None]:

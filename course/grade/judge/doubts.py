@@ -75,7 +75,7 @@ def may_come_from_our_changes(failure: Failure, run: Run, repaired: Repaired) ->
     # Joining two cells turns the names of the second into local ones.
     joined = {name for statement in theirs if statement not in ours for name in statement.defines}
     skipped = ours.difference(*run.chosen.values())
-    variables = failure.names - run.notebook.libraries - set(failure.trial.exercise.names)
+    variables = failure.names - run.notebook.libraries
     return bool(
         failure.quoted_by(NameError) & bound
         or failure.quoted_by(UnboundLocalError) & joined

@@ -98,7 +98,7 @@ class Run:
             shown = cell.outputs
         cell.outputs = shown + outputs.safe([["text", f"{problem}\n"] for problem in problems])
 
-    def _test(self, exercise: Exercise, test: Test, last_try: bool = False) -> Trial:
+    def _test(self, exercise: Exercise, test: Test) -> Trial:
         self.student.prepare()
         visible_outputs: list[list[Output]] = []
 
@@ -109,8 +109,6 @@ class Run:
             verdict = run_test(self.unit, exercise, test, self.student, keep_outputs)
             errors: tuple[BaseException, ...] = tuple(self.student.errors)
         except Stopped as stop:
-            if stop.unexplained and not last_try:
-                return self._test(exercise, test, last_try=True)
             verdict = Verdict(Outcome.FAILED, f"Your code {stop}.", visible=not visible_outputs)
             errors = (stop,)
         self.student.outputs(draw=False)

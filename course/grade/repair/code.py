@@ -22,6 +22,8 @@ _WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|^([ \t]*)%time +
 _LONGEST_WITH_MAGICS = 20_000
 # Annotations are not evaluated, as they are not from Python 3.14 on.
 _FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+#: Their functions may alter an argument. Other calls without a result, in a lesson, draw plots.
+_IN_PLACE = {"np", "numpy", "random", "rng"}
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -58,13 +60,15 @@ class Statement:
 
     @cached_property
     def passes(self) -> frozenset[str]:
-        """The names that it hands to a function that is called for its effect."""
+        """The names that it hands to a function which may alter their objects."""
         arguments = []
         for part in names.in_scope(self.node):
             match part:
                 case ast.Expr(ast.Call(ast.Name("print" | "display"))):
                     pass
-                case ast.Expr(ast.Call(_, positional, keywords)):
+                case ast.Expr(ast.Call(function, positional, keywords)) if (
+                    isinstance(function, ast.Name) or _roots([function]) & _IN_PLACE
+                ):
                     arguments += [*positional, *(keyword.value for keyword in keywords)]
         return _roots(arguments)
 
@@ -89,7 +93,9 @@ class Statement:
 
     def is_among(self, others: "tuple[Statement, ...]") -> bool:
         """Whether one of `others` is the same syntax tree, docstrings apart."""
-        return any(self is other or _same(self.node, other.node) for other in others)
+        return any(
+            self.defines == other.defines and _same(self.node, other.node) for other in others
+        )
 
 
 @dataclass(frozen=True)
@@ -151,6 +157,8 @@ def _roots(expressions: list[ast.expr]) -> frozenset[str]:
 
 
 def _same(one: Any, other: Any) -> bool:
+    if one is other:
+        return True
     if type(one) is not type(other):
         return False
     if isinstance(one, ast.AST):

@@ -33,11 +33,6 @@ _QUICK, _REPLAY_CHARGE = 0.1, 0.1
 class Stopped(BaseException):
     """The student process hung or died. No test can catch this by accident."""
 
-    @property
-    def unexplained(self) -> bool:
-        """Whether no limit stopped it. The cause may lie outside it, so it gets one more try."""
-        return str(self) == _ENDED
-
 
 class OutOfTime(BaseException):
     """The notebook has used up the time for all of its cells."""
@@ -91,7 +86,6 @@ class Student:
     def run(self, steps: Sequence[Step]) -> list[Exception | Stopped | None]:
         """Run steps, and return what went wrong in each. The next one still runs."""
         problems: list[Exception | Stopped | None] = []
-        tried_twice = None
         while rest := steps[len(problems) :]:
             try:
                 for step, (problem, seconds) in zip(rest, self._stream(self.prepare(), rest)):
@@ -100,10 +94,7 @@ class Student:
                         self._to_replay.append(step)
                     self._require_time()
             except Stopped as stop:
-                if stop.unexplained and tried_twice != len(problems):
-                    tried_twice = len(problems)
-                else:
-                    problems.append(stop)
+                problems.append(stop)
         return problems
 
     def ask(self, *request: Any) -> Any:

@@ -153,6 +153,8 @@ class Session:
         # As in a kernel, `inspect` and tracebacks can find a function's source. The checks read it.
         name = code.co_filename
         linecache.cache[name] = len(cell), None, cell.splitlines(keepends=True), name
+        # Otherwise `inspect` searches every loaded module for the file, which takes 100 ms.
+        inspect.modulesbyfile[name] = "__main__"
         value = eval(code, self.shell.user_ns)
         if code.co_flags & inspect.CO_COROUTINE:
             value = _Loop(selectors.SelectSelector()).run_until_complete(value)
