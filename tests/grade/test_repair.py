@@ -387,6 +387,8 @@ PNG = base64.b64decode("iVBORw0K")
         (None, f"# {LONG}\n0.70 - 0.58"),
         (None, f"print(f'{LONG} {{1 + 1}}')"),
         ("cell-43", f"# {LONG}\n{{}}"),
+        ("cell-43", f"{LONG}\n{{}}"),
+        ("-beds", f"{{}}\n{LONG}"),
         ("quiz-1", f"# {LONG}\n{{}}"),
         ("beds-test", f"{{}}\n# {LONG}"),
     ],

@@ -96,6 +96,13 @@ def test_a_package_that_we_lack_is_named(work, above, line):
     assert result.retry
 
 
+def test_a_package_that_a_library_asks_for_is_named(work):
+    area(work, "__import__('not_' + 'installed')", f"return {AREA}")
+    result = work.grade()
+    assert "a package that is not installed" in result.problem
+    assert "not_installed" in result.notes[0]
+
+
 def test_a_package_that_the_student_lacked_too_holds_nothing_up(work):
     area(work, "import not_installed", f"return {AREA}")
     work.save_output(AREA_TEST, "✗ Exercise 5: not yet. ModuleNotFoundError")
@@ -127,6 +134,7 @@ def test_an_exercise_without_points_holds_nothing_up(work):
         ("type Points = list[float]", "points: Points = xs"),
         ('print(f"{"\\n".join(["a", "b"])}")', "pass"),
         ("", "assert len(failed) == len(risk)"),
+        ("from multiprocessing.pool import ThreadPool", "ThreadPool(2).map(abs, [1, 2])"),
     ],
 )
 def test_code_above_an_answer(work, above, line):
@@ -201,6 +209,19 @@ def test_an_answer_that_leans_on_the_lesson(short, lesson, line):
     assert short.lost() == {}
 
 
+@pytest.mark.parametrize("body", ["box.append(x)", "global box; box = [x]"])
+def test_a_helper_that_is_called_on_the_lessons_results(short, body):
+    give_lesson(short, "half = 0.5")
+    above = f"box = []\ndef keep(x): {body}\nkeep(half)"
+    area(short, f"return {AREA} * 2 * sum(box)", above=above)
+    assert short.lost() == {}
+
+
+def test_an_answer_that_no_statement_names(work):
+    work.cell("-area")["source"] = f"exec('def area_under(xs, ys): return {AREA}')"
+    assert work.only("-area").lost() == {}
+
+
 def test_a_saved_pass_brings_a_run_with_nothing_skipped(short):
     give_lesson(short, "half = [0]", "def fill(box): box[0] = 0.5", "done = fill(half)")
     area(short, f"return {AREA} * 2 * half[0]")
@@ -211,7 +232,11 @@ def test_a_saved_pass_brings_a_run_with_nothing_skipped(short):
 @pytest.mark.parametrize("line", ["return 0.5", "return misspelt", "return xs[99]", "return slope"])
 def test_a_plainly_wrong_answer_runs_no_slow_lesson_code(work, line):
     # A run of the second cell would use up the notebook's time, and leave no score.
-    give_lesson(work, "slope = 2", "import time\n" + "slow = time.sleep(999)\n" * 4)
+    give_lesson(
+        work,
+        "slope = np.ones(2)\nplt.plot(slope)",
+        "import time\n" + "slow = time.sleep(999)\n" * 4,
+    )
     area(work, line)
     work.add("print(slow)")
     assert list(work.limit(1).lost()) == [AREA_TEST]
@@ -269,6 +294,7 @@ def test_an_unmended_function_is_not_attempted(work):
     work.unit = replace(work.unit, released=released, exercises=exercises)
     work.only("-area").add(flawed, after="-area")
     assert work.lost() == {}
+    work.save_output(AREA_TEST, PASSED)
     work.cell("-area")["source"] = f"# No idea\n{flawed}\nprint(area_under([0, 1], [0, 1]))"
     assert work.lost() == {AREA_TEST: "Not attempted."}
 

@@ -16,6 +16,7 @@ from course.model.verdict import NOT_ATTEMPTED
 
 #: Libraries whose later versions give other results, with no error, for the same code.
 _CHANGEABLE = re.compile(r"\b(pd|pandas|sklearn)\b")
+_NO_PACKAGE = re.compile(r"(No module named|Missing optional dependency) '[\w-]+'")
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,22 @@ class Failure:
     def of(cls, run: Run, test: str, saved_check: SavedCheck) -> "Failure":
         trial = run.trials[test]
         names, statements = run.notebook.leaned_on(trial.exercise.names)
-        # An earlier error counts only if it may be why the test found something missing.
+        # An earlier error counts if it may be why something was missing, or if an import failed.
         lacks = trial.verdict == NOT_ATTEMPTED or any(
             isinstance(e, NameError) for e in trial.errors
         )
-        earlier = [error for s, error in run.failures.items() if lacks and s in statements]
+        earlier = [
+            error
+            for statement, error in run.failures.items()
+            if statement in statements
+            and (lacks or (isinstance(error, ImportError) and "*" not in statement.defines))
+        ]
         return cls(trial, saved_check, names, statements, [*earlier, *trial.errors])
 
     @property
     def fails_visibly(self) -> bool:
-        return self.trial.verdict.visible or self.trial.verdict == NOT_ATTEMPTED
+        verdict = self.trial.verdict
+        return verdict.visible or (verdict == NOT_ATTEMPTED and not self.trial.unmended)
 
     @property
     def seen_by_student(self) -> bool:
@@ -76,10 +83,16 @@ def may_come_from_our_changes(failure: Failure, run: Run, repaired: Repaired) ->
     joined = {name for statement in theirs if statement not in ours for name in statement.defines}
     skipped = ours.difference(*run.chosen.values())
     variables = failure.names - run.notebook.libraries
+    helpers = {
+        name
+        for statement in ours - failure.statements
+        if statement.changes_when_called & variables
+        for name in statement.defines
+    }
     return bool(
         failure.quoted_by(NameError) & bound
         or failure.quoted_by(UnboundLocalError) & joined
-        or any(statement.passes & variables for statement in skipped)
+        or any(statement.passes & variables or statement.reads & helpers for statement in skipped)
     )
 
 
@@ -87,11 +100,11 @@ def lacking_here(failure: Failure) -> str:
     """What the answer needs and this machine lacks, if anything."""
     if newer_python.MARKER in failure.quoted_by(NameError):
         return "an f-string that needs Python 3.12. Grade with that or later"
-    package = missing_package(failure)
-    return (
-        package
-        and f"the package {package}, which is not installed here. Install it and grade again"
-    )
+    if package := missing_package(failure):
+        return f"the package {package}, which is not installed here. Install it and grade again"
+    if any(isinstance(e, ImportError) and _NO_PACKAGE.match(e.args[0]) for e in failure.errors):
+        return "a package that is not installed here. The note names it: install it and grade again"
+    return ""
 
 
 def missing_package(failure: Failure) -> str:

@@ -77,14 +77,23 @@ def _quick_run(
     """Run the repaired notebook, without the lesson's code that no answer needs."""
     notebook = Dependencies(list(_set_up_first(cells)))
     made = {name for cell in cells for s in cell.attempts for name in notebook.made_by(s)}
-    attempted = {key: pair for key, pair in tests.items() if made & {*pair[0].names, "*"}}
-    _, needed = notebook.leaned_on(name for item, _ in attempted.values() for name in item.names)
+    untouched = {key for key, (item, _) in tests.items() if made.isdisjoint(item.names)}
+    asked = (name for key in tests.keys() - untouched for name in tests[key][0].names)
+    _, needed = notebook.leaned_on(asked)
+    # A flawed function that is handed out to be mended could pass some tests as it is. A blank is
+    # still tried, since `%run` or `import *` can give an answer without naming it.
+    unmended = {key for key in untouched if _is_for_mending(tests[key][0])}
     with closing(new_student()) as student:
         run = Run(unit, notebook, plan(notebook, needed), student)
-        run.grade(attempted, needed)
-    for key in tests.keys() - attempted.keys():
-        run.trials[key] = Trial(tests[key][0], NOT_ATTEMPTED)
+        run.grade({key: tests[key] for key in tests if key not in unmended}, needed)
+    for key in untouched:
+        if key in unmended or run.trials[key].verdict.error == "NameError":
+            run.trials[key] = Trial(tests[key][0], NOT_ATTEMPTED, unmended=key in unmended)
     return run
+
+
+def _is_for_mending(exercise: Exercise) -> bool:
+    return not isinstance(exercise, Quiz) and "NotImplementedError" not in exercise.stub
 
 
 def _faithful_run(

@@ -25,6 +25,8 @@ class Trial:
     outputs: list[Output] = field(default_factory=list)
     #: What the student's code raised during the test.
     errors: tuple[BaseException, ...] = ()
+    #: Whether the test was left out, because the function to be mended is still as handed out.
+    unmended: bool = False
 
 
 class Run:
@@ -78,8 +80,9 @@ class Run:
     def _run(self, cell: RepairedCell, needed: set[Statement]) -> None:
         statements = self.chosen[cell]
         self._history += statements
-        allowance = 1 if cell.own or cell.role is Role.TEST else limits.CELLS_PER_LESSON_STATEMENT
         is_set_up = cell.role is Role.SETUP
+        is_ours = is_set_up or (cell.role is Role.LESSON and cell.id)
+        allowance = limits.CELLS_PER_LESSON_STATEMENT if is_ours else 1
         steps = [Step(s.cell, s.bytecode, is_set_up or s in needed, allowance) for s in statements]
         problems = [cell.code.error] if cell.code.error else []
         for statement, problem in zip(statements, self.student.run(steps)):
@@ -96,6 +99,8 @@ class Run:
         # Where we could not do all that the student did, the marker sees what the student saw.
         if cell.outputs and (problems or not whole):
             shown = cell.outputs
+        elif not set(cell.attempts) <= set(statements):
+            problems.append("Lines that use the lesson's results were not run while grading.")
         cell.outputs = shown + outputs.safe([["text", f"{problem}\n"] for problem in problems])
 
     def _test(self, exercise: Exercise, test: Test) -> Trial:

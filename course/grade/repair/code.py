@@ -6,7 +6,7 @@ import ast
 import marshal
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -49,14 +49,14 @@ class Statement:
     @cached_property
     def changes(self) -> frozenset[str]:
         """The names that it assigns into, or whose methods it calls for their effect."""
-        targets = []
-        for part in names.in_scope(self.node):
-            match part:
-                case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
-                    targets.append(part.value)
-                case ast.Expr(ast.Call(ast.Attribute(target))):
-                    targets.append(target)
-        return _roots(targets)
+        return _changed(names.in_scope(self.node))
+
+    @cached_property
+    def changes_when_called(self) -> frozenset[str]:
+        """The globals that the functions which it defines may change."""
+        parts = list(ast.walk(self.node))
+        declared = {name for part in parts if isinstance(part, ast.Global) for name in part.names}
+        return (_changed(parts) & self.reads) - self.changes | declared
 
     @cached_property
     def passes(self) -> frozenset[str]:
@@ -144,6 +144,17 @@ def _one_by_one(node: ast.stmt) -> list[ast.stmt]:
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
     return [node]
+
+
+def _changed(parts: Iterable[ast.AST]) -> frozenset[str]:
+    targets = []
+    for part in parts:
+        match part:
+            case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
+                targets.append(part.value)
+            case ast.Expr(ast.Call(ast.Attribute(target))):
+                targets.append(target)
+    return _roots(targets)
 
 
 def _roots(expressions: list[ast.expr]) -> frozenset[str]:

@@ -20,6 +20,8 @@ _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".txt", ".md", 
 _FROM_OUR_ZIP = re.compile(r"(^|/)(helpers/|data/|START_HERE\.md$|requirements\.txt$)")
 _LINKS = re.compile(r"<a\b[^<>]*>.{0,5000}?</a>|<[^<>]*>|\[.{0,300}\]\([^()]*\)", re.S)
 _EDITORS = re.compile(r"created.in.deepnote|colab-badge|open-in-kaggle", re.I)
+_PLAIN_WORDS = re.compile(r"^(?:[\w',’-]+ ){6}.*", re.M)
+_COMMENT = re.compile(r"(?<!\S)#+ *(.*)")
 _CODE_LINE = re.compile(r"^(def \w+.*\(|class \w+[(:]|import \w+|from [\w.]+ import )", re.M)
 
 
@@ -67,7 +69,12 @@ def offer_the_rest(
         and PurePosixPath(name).stem != unit.name
     ]
     if blank := [cell for cell in written if not cell.own]:
-        parts = [*_in_added_cells(cells, pictures), *_in_our_cells(unit, found, pictures), *loose]
+        ours = "\n".join(cell["source"] for cell in unit.master["cells"])
+        parts = [
+            *_in_added_cells(cells, ours, pictures),
+            *_in_our_cells(unit, found, ours, pictures),
+            *loose,
+        ]
         if text := "\n\n".join(dict.fromkeys(filter(None, parts))):
             for cell in blank:
                 cell.source, cell.own = text, True
@@ -78,27 +85,27 @@ def offer_the_rest(
         yield f"Files handed in beside the notebook are shown or named below {written[-1].id}."
 
 
-def _in_added_cells(cells: list[RepairedCell], pictures: Pictures) -> Iterator[str]:
+def _in_added_cells(cells: list[RepairedCell], ours: str, pictures: Pictures) -> Iterator[str]:
     for cell in cells:
         if _is_prose(cell):
             yield plain(cell.source)
         elif not cell.id and cell.role is Role.LESSON:
-            yield _words_in_code(cell.source, "", _PHRASE)
+            yield _words_in_code(cell.source, ours, _PHRASE)
             yield from pictures.of_outputs(cell.outputs)
 
 
-def _in_our_cells(unit: Unit, found: MatchedCells, pictures: Pictures) -> Iterator[str]:
-    for master, released in zip(unit.master["cells"], unit.released["cells"]):
+def _in_our_cells(unit: Unit, found: MatchedCells, ours: str, pictures: Pictures) -> Iterator[str]:
+    for released in unit.released["cells"]:
         theirs = found.cells.get(released["id"])
         if not theirs or role(released) is Role.WRITTEN or theirs.source == released["source"]:
             continue
-        ours = f"{released['source']}\n{master['source']}"
-        if role(released) is Role.TEXT or parse(theirs.source).error and theirs.kind != "code":
+        if role(released) is Role.TEXT:
             if not inserted(released["source"], theirs.source):
                 yield pictures.named_in(_rewritten(released["source"], theirs), theirs)
         else:
             fewest = _SENTENCE if role(released) is Role.SOLUTION else _PHRASE
-            yield _words_in_code(theirs.source, ours, fewest)
+            words = _words_in_code(theirs.source, f"{released['source']}\n{ours}", fewest)
+            yield pictures.named_in(words, theirs)
             if "Image(" in theirs.source or "imread(" in theirs.source:
                 yield from pictures.of_outputs(theirs.outputs)
 
@@ -120,8 +127,10 @@ def _words_in_code(source: str, ours: str, fewest: int) -> str:
     code = parse(source)
     if code.error and not _CODE_LINE.search(source):
         parts = source.splitlines()
+    elif code.error:
+        parts = _COMMENT.findall(source) + _PLAIN_WORDS.findall(source)
     else:
-        parts = re.findall(r"(?<!\S)#+ *(.*)", source) + [
+        parts = _COMMENT.findall(source) + [
             node.value
             for statement in code.statements
             for node in ast.walk(statement.node)

@@ -10,7 +10,6 @@ import marshal
 import os
 import pickle
 import random
-import selectors
 import sys
 import warnings
 from collections.abc import Callable
@@ -93,18 +92,6 @@ class _Shell(InteractiveShell):
         return None, "agg"
 
 
-class _Loop(asyncio.SelectorEventLoop):
-    """Runs a top-level `await` without the pair of sockets that confinement would refuse."""
-
-    _csock = None
-
-    def _make_self_pipe(self) -> None:
-        pass
-
-    def _close_self_pipe(self) -> None:
-        pass
-
-
 class Session:
     """An IPython shell that does one thing for each request."""
 
@@ -122,6 +109,7 @@ class Session:
         from sklearn.model_selection import cross_val_score
 
         cross_val_score(LogisticRegression(), np.eye(4), [0, 1, 0, 1], cv=2, scoring="roc_auc")
+        inspect.getsource(_hold)
         plt.plot([0, 1])
         self.outputs()
 
@@ -157,7 +145,7 @@ class Session:
         inspect.modulesbyfile[name] = "__main__"
         value = eval(code, self.shell.user_ns)
         if code.co_flags & inspect.CO_COROUTINE:
-            value = _Loop(selectors.SelectSelector()).run_until_complete(value)
+            value = asyncio.run(value)
         if value is not None:
             self.shell.user_ns["_"] = value
             display(value)
