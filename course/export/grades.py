@@ -22,6 +22,7 @@ from course.store.marks import class_marks
 from course.store.masters import load_unit
 from course.store.roster import Roster
 from course.store.scores import unit_scores
+from course.store.submissions import misplaced
 
 
 def export(
@@ -44,8 +45,10 @@ def export(
     with course.locked(), gradebook.opened(course) as book:
         names = [n for n in course.unit_names(wanted) if course.students(n) or unit_scores(book, n)]
         empty = [name for name in course.unit_names(wanted) if wanted and name not in names]
+        strays = misplaced(course)
         if not names:
-            raise CourseError("There is nothing to export. Run `mlfin collect` and `mlfin grade`.")
+            advice = "There is nothing to export. Run `mlfin collect` and `mlfin grade`."
+            raise CourseError("\n".join([advice, *strays]))
         roster = Roster.load(course)
         senders = [
             *((h.latest.sender, n) for n in names for h in load_ledger(course, n).values()),
@@ -60,7 +63,7 @@ def export(
         _refuse_unmarked(units)
         told = {found.unit.name: [f"{found.unit.name}: {found.tally}"] for found in units}
         for found in units:
-            told[found.unit.name] += found.notes
+            told[found.unit.name] += [note for note in found.notes if note not in strays]
         if sheet:
             used = read_record(course.grade_columns, dict) or {}
             filling = Filling(sheet, people)
@@ -86,7 +89,11 @@ def export(
         name_folders(course, [mark.enrolment for found in units for mark in found.marks])
     told |= {name: [f"{name}: no work has been collected, so it is left out."] for name in empty}
     scope = ", with the autograded part alone" if autograded_only else ""
-    return [*(line for lines in told.values() for line in lines), f"Wrote {output}{scope}."]
+    return [
+        *(line for lines in told.values() for line in lines),
+        *strays,
+        f"Wrote {output}{scope}.",
+    ]
 
 
 def _check_options(

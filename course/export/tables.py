@@ -57,7 +57,12 @@ def term_table(units: list[ClassMarks], rules: FinalRules | None = None) -> Tabl
         points = sum(cell for name in totalled if not isinstance(cell := cells[name], str))
         out_of = sum(max_points[name] for name in totalled if results[name] is not Status.EXCUSED)
         total = "incomplete" if UNSETTLED & set(results.values()) else round(points, 2)
-        row = [*_who(next(iter(marks.values()))), *cells.values(), total, out_of]
+        row: list[str | float | None] = [
+            *_who(next(iter(marks.values()))),
+            *cells.values(),
+            total,
+            out_of,
+        ]
         if rules:
             final = final_grade(rules, results, max_points)
             row += ["no grade" if final.percent is None else round(final.percent, 2), final.working]

@@ -36,5 +36,7 @@ def _names(enrolment: Enrolment) -> tuple[str, str, str]:
     email = next((handle for handle in person.handles if "@" in handle), "")
     if person.name:
         return person.first, person.last, email
-    name = "" if enrolment.student_name == enrolment.folder else enrolment.student_name
-    return *split_name(name), email
+    if enrolment.student_name not in ("", enrolment.folder):
+        return *split_name(enrolment.student_name), email
+    # Formgrader shows "None" for no name. Work that we did not collect may have one there already.
+    return ("name not known", enrolment.folder, email) if enrolment.history else ("", "", email)

@@ -1,6 +1,6 @@
 """Read a class's marks: its results from the gradebook, and its deadlines from their file."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from course.model.deadlines import Settings
 from course.model.errors import CourseError
@@ -9,17 +9,15 @@ from course.model.unit import Unit
 from course.model.wording import counted, listed
 from course.store.enrolments import read_class_list
 from course.store.folder import Course
+from course.store.gradebook import Gradebook
 from course.store.roster import Roster
 from course.store.scores import unit_scores
-from course.store.submissions import ungraded
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
+from course.store.submissions import misplaced, ungraded
 
 
 def class_marks(
     course: Course,
-    book: "Gradebook",
+    book: Gradebook,
     unit: Unit,
     roster: Roster,
     settings: Settings,
@@ -43,4 +41,5 @@ def class_marks(
             "Collect it again, and run `mlfin grade`."
         )
     class_list = read_class_list(course, unit.name, roster, graded)
-    return mark_class(unit, class_list, graded, settings, autograded_only)
+    marks = mark_class(unit, class_list, graded, settings, autograded_only)
+    return replace(marks, notes=[*marks.notes, *misplaced(course)])

@@ -315,3 +315,10 @@ def test_an_attempt_that_is_removed_is_forgotten(removed, course, collect):
     collect("canvas", [handed(ONE, "right")])
     assert held(course, "40001") == {"hw.ipynb": notebook("right")}
     assert list(load_ledger(course, LESSON)) == ["40001", "40002"]
+
+
+def test_formgrader_has_a_name_for_every_folder(course, collect_files, tmp_path):
+    (sheet := tmp_path / "class.csv").write_text("username,name\ns1,Synthetic One\ns2,\n")
+    collect_files({f"s{n}.ipynb": notebook("work") for n in (1, 2, 3)}, "--roster", sheet)
+    unknown = {name: ("name not known", name) for name in ("s2", "s3")}
+    assert names(course) == {"s1": ("Synthetic", "One"), **unknown}

@@ -107,6 +107,13 @@ def test_a_strangers_work_that_is_removed_no_longer_holds_up_the_export(course, 
     assert len(alone(course)) == len(CLASS)
 
 
+def test_work_at_a_wrong_path_is_named(course):
+    (folder := course.root / "submitted" / "syn_0004" / "2").mkdir(parents=True)
+    (folder / "hw.ipynb").write_text("{}")
+    for command in (["export", "-o", "out.csv"], ["feedback"]):
+        assert mlfin(course, *command).count("submitted/syn_0004/2") == 1
+
+
 def test_a_zone_that_is_set_after_collecting_needs_no_regrade(course):
     for due, points in (("23:59", "23"), ("23:00", "20.6")):
         course.deadlines.write_text(f'{SETTINGS}due = "2026-10-06 {due}"')
