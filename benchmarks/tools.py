@@ -64,10 +64,11 @@ def run_all(notebook: nbformat.NotebookNode) -> None:
 def released(name: str) -> Iterator[tuple[Course, Unit]]:
     """A scratch course that holds one of the course's units, or the `FIXED` one."""
     with tempfile.TemporaryDirectory() as folder:
-        units, lessons = (
-            (FIXED_COURSE.unit_names(), FIXED_COURSE) if name == FIXED else ([name], None)
-        )
-        course = scaffold.create(Path(folder) / "course", units, lessons)
+        root = Path(folder) / "course"
+        if name == FIXED:
+            course = scaffold.create(root, FIXED_COURSE.unit_names(), FIXED_COURSE)
+        else:
+            course = scaffold.create(root, [name])
         yield course, publish.release(course)[0]
 
 
