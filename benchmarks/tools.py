@@ -45,12 +45,18 @@ def timed(
         while memory and process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_full_info().pss for member in family))
-            time.sleep(0.25)
+                peak = max(peak, sum(map(_bytes_held, family)))
+            time.sleep(0.1)
         if process.wait():
             log.seek(0)
             raise RuntimeError(f"{command} failed:\n{log.read().decode()[-3000:]}")
         return Timing(time.perf_counter() - began, peak / 2**20)
+
+
+def _bytes_held(process: psutil.Process) -> int:
+    with suppress(psutil.Error):  # A student process may end before it is read.
+        return process.memory_full_info().pss
+    return 0
 
 
 def run_all(notebook: nbformat.NotebookNode) -> None:
