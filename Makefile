@@ -36,7 +36,7 @@ lab: install
 	"$(BIN)/jupyter" lab
 
 site: install
-	"$(BIN)/python" -m course.site build/site
+	"$(BIN)/mlfin" site
 
 bench: install
 	"$(BIN)/python" -m benchmarks

@@ -91,6 +91,12 @@ def test_an_author_adds_an_exercise_and_then_a_unit(course, unit, monkeypatch):
         assert unit_scores(book, new.name)[0].total == 2
 
 
+def test_the_settings_in_the_manual_are_valid(tmp_path):
+    [settings] = blocks("docs/adapting.md", "toml")
+    (tmp_path / "course.toml").write_text(settings)
+    assert Course(tmp_path).settings.title == "Credit Risk with Python"
+
+
 def test_the_readme_shows_only_targets_that_exist():
     shown = set(re.findall(r"^make ?([a-z-]*)", "\n".join(blocks("README.md", "sh")), re.M))
     assert {"", "test"} <= shown <= {"", *re.findall(r"^([a-z-]+):", text("Makefile"), re.M)}

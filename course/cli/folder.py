@@ -51,4 +51,18 @@ def upgrade(units: Units = None) -> None:
         say("Nothing was changed.")
 
 
-COMMANDS = (init, upgrade, release)
+def site(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="Default: build/site in the course.")
+    ] = None,
+) -> None:
+    """Build the students' site from the released units."""
+    from course.site.build import build
+
+    course = here()
+    folder = (folder or course.root / "build" / "site").resolve()
+    build(course, folder, say)
+    say(f"Open {folder / 'index.html'}")
+
+
+COMMANDS = (init, upgrade, release, site)

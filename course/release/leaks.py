@@ -56,7 +56,7 @@ def secrets(units: Iterable[Unit]) -> list[Secret]:
 
 def private_files(course: Course, units: Iterable[Unit]) -> dict[str, bytes]:
     """The held-out files, ours and the folder's, and pictures that only a model answer shows."""
-    files = {}
+    files: dict[str, bytes] = {}
     for root in (Path(__file__).parents[2], course.root):
         files |= read_files(root, "course/heldout")
     files.pop("course/heldout/__init__.py")

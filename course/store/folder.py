@@ -150,7 +150,7 @@ def is_litter(name: str) -> bool:
 
 def read_files(root: Path, *names: str) -> dict[str, bytes]:
     """These files of `root`, and all the files in these folders, by their paths from `root`."""
-    files = {}
+    files: dict[str, bytes] = {}
     for name in names:
         path = root / name
         if path.is_dir():

@@ -90,6 +90,6 @@ def _metadata_faults(flags: dict[str, Any]) -> Iterator[str]:
         yield "its nbgrader metadata is incomplete or of another version. Set its type again."
     if any(switches) and not flags.get("grade_id"):
         yield "it needs an id. Give it one in the Create Assignment panel."
-    points = flags.get("points")
+    points = flags.get("points", "missing")
     if flags.get("grade") and not (type(points) in (int, float) and 0 <= points < inf):
         yield f"its points must be a number, 0 or more, and not {points!r}."

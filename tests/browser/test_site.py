@@ -1,52 +1,99 @@
 import json
 import shutil
-import zipfile
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from course import site
 from course.model.errors import CourseError
 from course.model.notebook import new_cell, role, to_bytes
-from course.store.folder import write_whole
+from course.release import publish
+from course.site.build import build
+from course.site.output import write_site
+from course.store.folder import Course, read_files, write_whole
+from tests.release.editing import add_unit
+from tests.term import mlfin
+
+TITLE = "Risk & <b>*Return*</b> {1}"
+DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+DRAWN_BY_THE_ANSWER = """\
+import matplotlib.pyplot as plt
+prices = pd.read_csv("data/prices.csv")
+if check.passed(total):
+    print(total(prices))
+    plt.bar(0, total(prices))"""
+WIDE = (
+    "`a_very_long_name_that_does_not_fit_on_the_screen_of_any_phone` "
+    "$a_1 + a_2 + a_3 + a_4 + a_5 + a_6 + a_7 + a_8 + a_9 + a_{10} + a_{11} + a_{12}$\n\n"
+    "![A dot](attachment:dot.png)"
+)
 
 
 @pytest.fixture(scope="module")
-def built(released_course, checkout, run, tmp_path_factory):
-    """The site of a one-lesson course with the real manual, built over an earlier site."""
-    root = shutil.copytree(released_course.root, tmp_path_factory.mktemp("site") / "course")
-    shutil.copytree(checkout.root / "docs", root / "docs")
-    with (root / "docs" / "jupyterhub.md").open("a") as manual:
-        manual.write("\nA manual may mention `### BEGIN SOLUTION`.\n")
-    for name in ("searchindex.js", "stale.html"):
-        write_whole(root / "build" / "site" / name, b"")
-    run(root, "python", "-m", "course.site", "build/site")
-    return root / "build" / "site"
+def folder(released_course, tmp_path_factory):
+    """A course with its own title, a unit of its own and one that is not released."""
+    course = Course(shutil.copytree(released_course.root, tmp_path_factory.mktemp("site") / "c"))
+    (course.root / "course.toml").write_text(f"title = '{TITLE}'\nunits = [12, 2, 13]")
+    more = [
+        new_cell("code", DRAWN_BY_THE_ANSWER, "draw") | {"metadata": {"alt": 'One "tall" bar'}},
+        new_cell("code", "pd.DataFrame([range(1000, 1030)])", "table"),
+        new_cell("markdown", WIDE, "wide") | {"attachments": {"dot.png": {"image/png": DOT}}},
+    ]
+    add_unit(course, "12_own", more=more, data={"prices.csv": b"price\n4000\n321\n"})
+    add_unit(course, "13_later")
+    publish.release(course, ["12"])
+    return course
+
+
+@pytest.fixture(scope="module")
+def built(folder):
+    mlfin(folder, "site")
+    return folder.root / "build" / "site"
 
 
 def parsed(path):
     return BeautifulSoup(path.read_bytes(), "html.parser")
 
 
-def test_the_front_page_leads_to_every_page_and_the_zip(built, checkout, released_course, unit):
-    links = {tag["href"] for tag in parsed(built / "index.html").select("article a")}
-    manual = {f"{path.stem}.html" for path in checkout.root.glob("docs/*.md")} - {"index.html"}
-    assert manual | {f"lessons/{unit.name}.html"} <= links
-    [download] = [link for link in links if link.endswith(".zip")]
-    with zipfile.ZipFile(built / download) as archive:
-        notebook = archive.read(f"mlfin-students/{unit.name}.ipynb")
-    assert notebook == released_course.release(unit.name).read_bytes()
-    assert not (built / "stale.html").exists()
-    assert list(built.parent.iterdir()) == [built]
+def test_the_site_has_the_released_units_in_order_and_no_staff_page(built, folder, unit):
+    front = parsed(built / "index.html")
+    assert front.article.h1.get_text().startswith(TITLE) and not front.select("b")
+    lessons = ["lessons/12_own.html", f"lessons/{unit.name}.html"]
+    for name in ("index.html", "syllabus.html"):
+        links = parsed(built / name).select("article a[href^=lessons]")
+        assert [link["href"] for link in links] == lessons
+    pages = [*built.glob("*.html"), *built.glob("lessons/*")]
+    assert {path.relative_to(built).as_posix() for path in pages} == {
+        *lessons,
+        *("index.html", "syllabus.html", "students.html", "data.html", "search.html"),
+    }
+    download = front.select_one("article a[href$=zip]")["href"]
+    assert (built / download).read_bytes() == folder.students_zip.read_bytes()
+
+
+def test_the_reference_draws_the_students_figure_and_stays_unseen(built):
+    article = parsed(built / "lessons" / "12_own.html").article
+    assert [picture["alt"] for picture in article.select("img")] == ['One "tall" bar', "A dot"]
+    assert "raise NotImplementedError()" in article.get_text()
+    assert "to_numpy" not in article.get_text() and "4321" not in article.get_text()
+
+
+def test_wide_things_fit_a_phone_and_columns_stand_apart(built, page):
+    page.set_viewport_size({"width": 360, "height": 800})
+    page.goto((built / "lessons" / "12_own.html").as_uri())
+    expect(page.locator("mjx-container > svg")).to_have_count(1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    padding = page.locator(".dataframe td").first.evaluate("e => getComputedStyle(e).paddingLeft")
+    assert float(padding.removesuffix("px")) >= 8
 
 
 def test_all_that_a_page_loads_is_in_the_site(built):
     for path in [*built.glob("*.html"), *built.glob("lessons/*.html")]:
         for tag in parsed(path).select("[src], link[href]"):
             address = urlsplit(tag.get("src") or tag["href"])
-            assert not address.netloc and (path.parent / unquote(address.path)).exists(), tag
+            if address.scheme != "data":
+                assert not address.netloc and (path.parent / unquote(address.path)).exists(), tag
 
 
 def test_a_lesson_has_its_figures_and_none_of_jupyters_clutter(built, unit):
@@ -81,62 +128,63 @@ def test_the_menu_opens_on_a_phone(built, page):
     page.set_viewport_size({"width": 375, "height": 800})
     page.goto((built / "index.html").as_uri())
     page.locator(".primary-toggle:visible").click()
-    link = page.locator(".bd-docs-nav").get_by_role("link", name="JupyterHub")
+    link = page.locator(".bd-docs-nav").get_by_role("link", name="Syllabus")
     expect(link).to_be_in_viewport()
 
 
 def test_search_finds_a_lesson(built, page):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda line: line.type == "error" and errors.append(line.text))
     page.goto((built / "search.html").as_uri() + "?q=underflow")
     expect(page.locator("#search-results a", has_text="Maximum likelihood").first).to_be_visible()
+    assert errors == []
 
 
-@pytest.fixture
-def small(course, checkout, unit):
-    """A course that builds quickly, with an earlier site that a failed build must leave alone."""
-    write_whole(course.root / "docs" / "conf.py", (checkout.root / "docs" / "conf.py").read_bytes())
-    write_whole(course.root / "docs" / "index.md", b"# Front\n")
-    short = unit.released | {"cells": unit.released["cells"][:1]}
-    course.release(unit.name).write_bytes(to_bytes(short))
-    earlier = course.root / "build" / "site" / "searchindex.js"
-    write_whole(earlier, b"earlier")
-    yield course
-    assert sorted((course.root / "build").rglob("*")) == [earlier.parent, earlier]
-    assert earlier.read_bytes() == b"earlier"
+@pytest.mark.parametrize(
+    ("kind", "source", "words"),
+    [
+        ("code", "### BEGIN SOLUTION", "lessons/02.*html holds a nbgrader marker"),
+        ("code", "1 / 0", "02_maximum_likelihood stops with ZeroDivisionError"),
+        ("markdown", "```{include} missing.md\n```", "Sphinx could not build"),
+        ("code", "Markdown(f'```python\\n{bytes.fromhex(ANSWER).decode()}\\n```')", "The text of"),
+    ],
+)
+def test_a_build_that_fails_leaves_the_earlier_site(course, unit, kind, source, words):
+    answer = unit.exercises[0].reference.split("SOLUTION\n")[1].split("###")[0].encode().hex()
+    given = new_cell("code", f"from IPython.display import Markdown\nANSWER = '{answer}'", "given")
+    cells = [unit.released["cells"][0], given, new_cell(kind, source, "planted")]
+    course.release(unit.name).write_bytes(to_bytes(unit.released | {"cells": cells}))
+    write_site(course.root / "site", {"index.html": b"earlier"})
+    with pytest.raises(CourseError, match=words):
+        build(course, course.root / "site")
+    assert read_files(course.root, "site") == {"site/index.html": b"earlier"}
 
 
-def add_cell(course, unit, kind, source):
-    notebook = json.loads(course.release(unit.name).read_bytes())
-    notebook["cells"].append(new_cell(kind, source, "planted"))
-    course.release(unit.name).write_bytes(to_bytes(notebook))
+@pytest.mark.parametrize("place", [".", "..", "source/site"])
+def test_the_site_is_never_mixed_with_the_solutions(course, place):
+    with pytest.raises(CourseError, match="the course's own files"):
+        build(course, (course.root / place).resolve())
 
 
-def test_a_leak_is_refused_even_when_highlighted(small, unit):
-    solution = unit.exercises[0].reference.split("SOLUTION\n")[1].split("###")[0]
-    (small.root / "docs" / "authors.md").write_text(f"# Authors\n\n```python\n{solution}\n```\n")
-    with pytest.raises(CourseError) as refusal:
-        site.build(small, small.root / "build" / "site")
-    assert f"The text of site/authors.html holds the answer to {unit.name}" in str(refusal.value)
-    assert "\n  site/authors.html" not in str(refusal.value), "the plain search should miss it"
+def test_only_our_own_files_are_replaced_or_deleted(tmp_path):
+    theirs = {"CNAME": b"name", ".git/HEAD": b"main", "lessons/extra.html": b"mine"}
+    for name, content in theirs.items():
+        write_whole(tmp_path / name, content)
+    write_site(tmp_path, {"index.html": b"1", "lessons/gone.html": b"1"})
+    write_site(tmp_path, {"index.html": b"2"})
+    with pytest.raises(CourseError, match="extra.html is not from `mlfin site`"):
+        write_site(tmp_path, {"index.html": b"3", "lessons/extra.html": b"3"})
+    found = read_files(tmp_path, "CNAME", ".git", "lessons", "index.html")
+    assert found == theirs | {"index.html": b"2"}
 
 
-def test_a_marker_in_a_lesson_is_refused(small, unit):
-    add_cell(small, unit, "code", "### BEGIN SOLUTION")
-    with pytest.raises(CourseError, match=f"lessons/{unit.name}.html holds a nbgrader marker"):
-        site.build(small, small.root / "build" / "site")
-
-
-def test_a_lesson_that_fails_is_named(small, unit):
-    add_cell(small, unit, "code", "1 / 0")
-    with pytest.raises(CourseError, match=f"{unit.name} stops with ZeroDivisionError"):
-        site.build(small, small.root / "build" / "site")
-
-
-def test_a_page_with_a_hole_in_it_fails_the_build(small):
-    (small.root / "docs" / "index.md").write_text("# Front\n\n```{include} missing.md\n```\n")
-    with pytest.raises(CourseError, match="Sphinx could not build"):
-        site.build(small, small.root / "build" / "site")
-
-
-def test_a_folder_of_other_things_is_never_replaced(small):
-    with pytest.raises(CourseError, match="something other than a site"):
-        site.build(small, small.root / "source")
+def test_the_staff_pages_of_a_first_release_site_are_taken_down(tmp_path):
+    for name in ("index.html", "grading.html", "mine.html", "_downloads/a/mlfin-students.zip"):
+        write_whole(tmp_path / "site" / name, b"old")
+    index = json.dumps({"docnames": ["index", "grading"]})
+    (tmp_path / "site/searchindex.js").write_text(f"Search.setIndex({index})")
+    write_site(tmp_path / "site", {"index.html": b"new", "searchindex.js": b"new"})
+    assert set(read_files(tmp_path, "site")) == {
+        f"site/{name}" for name in ("index.html", "mine.html", "searchindex.js")
+    }

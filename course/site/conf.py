@@ -1,9 +1,8 @@
-"""Sphinx's settings. `python -m course.site` adds the lessons and the ZIP to a copy of docs/."""
+"""Sphinx's settings. The title is the course's, and is given on Sphinx's command line."""
 
 from importlib.resources import files
 
-project = html_title = "Machine Learning in Finance"
-language = "en_GB"
+language = "en"
 extensions = ["myst_nb"]
 
 myst_enable_extensions = ["amsmath", "colon_fence", "dollarmath"]
@@ -11,7 +10,6 @@ myst_dmath_double_inline = True
 myst_heading_anchors = 3
 nb_execution_mode = "off"
 nb_merge_streams = True
-nb_output_stderr = "remove-warn"
 
 # This one file holds all of MathJax, fonts included, so no page needs another host.
 mathjax_path = "tex-svg-full.js"
@@ -29,3 +27,6 @@ html_theme_options = {
 html_css_files = ["course.css"]
 html_copy_source = False
 html_use_index = False
+html_context = {"default_mode": "auto"}
+# A summary is fetched from its page, which a browser refuses if the site was opened from a folder.
+html_show_search_summary = False

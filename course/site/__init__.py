@@ -1,0 +1,1 @@
+"""The students' site: the released lessons, the syllabus and the start guide."""
