@@ -16,7 +16,7 @@ from tests.release.editing import add_unit
 from tests.term import mlfin
 
 TITLE = "Risk & <b>*Return*</b> {1}"
-DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABAQAAAAA3bvkkAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg=="
 DRAWN_BY_THE_ANSWER = """\
 import matplotlib.pyplot as plt
 prices = pd.read_csv("data/prices.csv")
