@@ -20,6 +20,7 @@ SHORTEST = 24
 #: A held-out file with fewer different lines, such as one of labels, shares them with any other.
 _FEWEST_ROWS = 50
 _SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.S)
+_COMMENT = re.compile(r"(?:^|\s)#.*", re.M)
 _MARKERS = ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS", "BEGIN MARK SCHEME")
 #: This call only names the exercise. Its cases are in the answers file.
 _UNSEEN = re.compile(r"^check\.unseen\([\w, ]*\)$", re.M)
@@ -28,7 +29,7 @@ _PICTURE = re.compile(r"""(?:!\[[^\]]*\]\(|<img[^>]*src=["'])(?:\./)?(data/[^)"'
 
 @dataclass(frozen=True)
 class Secret:
-    """A passage that no student may see, without its white space."""
+    """A passage that no student may see, without its white space, and with one kind of quote."""
 
     what: str
     text: str
@@ -42,10 +43,12 @@ def secrets(units: Iterable[Unit]) -> list[Secret]:
             where = f"{unit.name}, {exercise.title}"
             written = isinstance(exercise, Written)
             for solution in _SOLUTION.findall(exercise.reference) or [exercise.reference]:
+                # The checks file is written from parsed code, which has no comments.
+                parts = solution.splitlines() if written else [solution, _COMMENT.sub("", solution)]
                 # A function that is given to be repaired may hold all of the mended one.
-                if written or _squeeze(solution) not in _squeeze(exercise.stub):
-                    parts = solution.splitlines() if written else [solution]
-                    found += _passages(f"the answer to {where}", parts)
+                given = _squeeze(exercise.stub)
+                parts = [part for part in parts if _squeeze(part) not in given]
+                found += _passages(f"the answer to {where}", parts)
             for test in exercise.tests:
                 sentences = re.findall(r'(?:expecting\(\s*|\b[a-d]=)"(.+?)"', test.hidden)
                 shown = "".join(other.visible for other in exercise.tests)
@@ -85,7 +88,8 @@ def refuse_leaks(
 
 
 def _passages(what: str, parts: Iterable[str]) -> list[Secret]:
-    return [Secret(what, text) for part in parts if len(text := _squeeze(part)) >= SHORTEST]
+    texts = dict.fromkeys(map(_squeeze, parts))
+    return [Secret(what, text) for text in texts if len(text) >= SHORTEST]
 
 
 def _opened(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
@@ -126,4 +130,4 @@ def _strings(value: object) -> Iterator[str]:
 
 
 def _squeeze(text: str) -> str:
-    return "".join(text.split())
+    return "".join(text.split()).replace('"', "'")

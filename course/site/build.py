@@ -32,6 +32,8 @@ def build(course: Course, folder: Path, progress: Callable[[str], None] = print)
         raise CourseError("Nothing has been released yet. Run `mlfin release` first.")
     units = load_units(course, names)
     packed = _students_zip(course, names)
+    # The theme puts the title into its pages as it is.
+    title = course.settings.title.replace("<", "‹").replace(">", "›")
 
     with TemporaryDirectory() as temporary:
         work = Path(temporary)
@@ -39,13 +41,13 @@ def build(course: Course, folder: Path, progress: Callable[[str], None] = print)
         notebooks = bundle.unpack(packed, work / "unpacked")
         released = {name: json.loads(notebooks[name].read_bytes()) for name in names}
         write_whole(pages / course.students_zip.name, packed)
-        for name, text in other_pages(course.settings.title, released).items():
+        for name, text in other_pages(title, released).items():
             write_whole(pages / name, text.encode())
         for unit in units:
             progress(f"Running {unit.name}")
             page = lesson_page(unit, notebooks[unit.name])
             write_whole(pages / "lessons" / f"{unit.name}.ipynb", notebook_file(page))
-        site = _sphinx(pages, work / "site", course.settings.title)
+        site = _sphinx(pages, work / "site", title)
         # The pages' sources are searched as well, since Sphinx rewrites prose and formulae.
         _refuse_leaks(course, units, site | read_files(pages, "lessons"))
     write_site(folder, site)
@@ -66,9 +68,7 @@ def _sphinx(pages: Path, site: Path, title: str) -> dict[str, bytes]:
     """A warning, such as a link to a missing page, is only shown. An error spoils a page."""
     log, doctrees = site.with_name("sphinx.log"), site.with_name("doctrees")
     options = ["--quiet", f"--warning-file={log}", f"--doctree-dir={doctrees}"]
-    # The theme puts the title into its pages as it is.
-    inert = title.replace("<", "‹").replace(">", "›")
-    options += [f"--conf-dir={Path(__file__).parent}", f"--define=html_title={inert}"]
+    options += [f"--conf-dir={Path(__file__).parent}", f"--define=html_title={title}"]
     failed = build_main([*options, str(pages), str(site)])
     if failed or re.search(rb"\b(ERROR|CRITICAL): ", log.read_bytes()):
         raise CourseError("Sphinx could not build the site, for the reason above.")

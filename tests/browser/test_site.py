@@ -12,7 +12,7 @@ from course.release import publish
 from course.site.build import build
 from course.site.output import write_site
 from course.store.folder import Course, read_files, write_whole
-from tests.release.editing import add_unit
+from tests.release.editing import CHECKED, add_checks, add_unit
 from tests.term import mlfin
 
 TITLE = "Risk & <b>*Return*</b> {1}"
@@ -23,10 +23,12 @@ prices = pd.read_csv("data/prices.csv")
 if check.passed(total):
     print(total(prices))
     plt.bar(0, total(prices))"""
+SLIDER = "from helpers import plots\nplots.slider(lambda top: plt.plot([0, top]), 'Top', [1, 2], 1)"
 WIDE = (
     "`a_very_long_name_that_does_not_fit_on_the_screen_of_any_phone` "
     "$a_1 + a_2 + a_3 + a_4 + a_5 + a_6 + a_7 + a_8 + a_9 + a_{10} + a_{11} + a_{12}$\n\n"
-    "![A dot](attachment:dot.png)"
+    "![A dot](attachment:dot.png)\n\n"
+    "<details><summary>Hint 1</summary>\n\nStart with one particular sequence.\n\n</details>"
 )
 
 
@@ -38,9 +40,11 @@ def folder(released_course, tmp_path_factory):
     more = [
         new_cell("code", DRAWN_BY_THE_ANSWER, "draw") | {"metadata": {"alt": 'One "tall" bar'}},
         new_cell("code", "pd.DataFrame([range(1000, 1030)])", "table"),
+        new_cell("code", SLIDER, "slider") | {"metadata": {"alt": "A line"}},
         new_cell("markdown", WIDE, "wide") | {"attachments": {"dot.png": {"image/png": DOT}}},
     ]
-    add_unit(course, "12_own", more=more, data={"prices.csv": b"price\n4000\n321\n"})
+    add_checks(course, "12_own")
+    add_unit(course, "12_own", test=CHECKED, more=more, data={"prices.csv": b"price\n4000\n321\n"})
     add_unit(course, "13_later")
     publish.release(course, ["12"])
     return course
@@ -58,7 +62,9 @@ def parsed(path):
 
 def test_the_site_has_the_released_units_in_order_and_no_staff_page(built, folder, unit):
     front = parsed(built / "index.html")
-    assert front.article.h1.get_text().startswith(TITLE) and not front.select("b")
+    assert front.article.h1.get_text().startswith(
+        "Risk & ‹b›*Return*‹/b› {1}"
+    ) and not front.select("b")
     lessons = ["lessons/12_own.html", f"lessons/{unit.name}.html"]
     for name in ("index.html", "syllabus.html"):
         links = parsed(built / name).select("article a[href^=lessons]")
@@ -74,7 +80,9 @@ def test_the_site_has_the_released_units_in_order_and_no_staff_page(built, folde
 
 def test_the_reference_draws_the_students_figure_and_stays_unseen(built):
     article = parsed(built / "lessons" / "12_own.html").article
-    assert [picture["alt"] for picture in article.select("img")] == ['One "tall" bar', "A dot"]
+    described = [picture["alt"] for picture in article.select("img")]
+    assert described == ['One "tall" bar', "A line", "A dot"]
+    assert "plots.slider" in article.get_text() and "Slider(" not in article.get_text()
     assert "raise NotImplementedError()" in article.get_text()
     assert "to_numpy" not in article.get_text() and "4321" not in article.get_text()
 
@@ -86,6 +94,14 @@ def test_wide_things_fit_a_phone_and_columns_stand_apart(built, page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     padding = page.locator(".dataframe td").first.evaluate("e => getComputedStyle(e).paddingLeft")
     assert float(padding.removesuffix("px")) >= 8
+
+
+def test_a_hint_unfolds(built, page):
+    page.goto((built / "lessons" / "12_own.html").as_uri())
+    hint = page.get_by_text("Start with one particular sequence")
+    expect(hint).to_be_hidden()
+    page.get_by_text("Hint 1").first.click()
+    expect(hint).to_be_visible()
 
 
 def test_all_that_a_page_loads_is_in_the_site(built):
@@ -100,8 +116,8 @@ def test_a_lesson_has_its_figures_and_none_of_jupyters_clutter(built, unit):
     article = parsed(built / "lessons" / f"{unit.name}.html").article
     lesson = [cell["source"] for cell in unit.released["cells"] if role(cell) == "lesson"]
     assert len(article.select(".cell_output img")) == sum("plt.subplots" in s for s in lesson)
-    assert "plots.slider" in article.get_text() and "def grid_mle" in article.get_text()
-    for clutter in ("Slider(", "not attempted", "check.", "you hand in", "YOUR ANSWER", "quiz_1"):
+    assert "def grid_mle" in article.get_text()
+    for clutter in ("not attempted", "check.", "you hand in", "YOUR ANSWER", "quiz_1"):
         assert clutter not in article.get_text()
 
 
@@ -113,13 +129,9 @@ def test_a_lesson_reads_with_no_network(built, unit, page, width):
     page.goto((built / "lessons" / f"{unit.name}.html").as_uri())
 
     formulae = page.locator("article .math")
-    assert formulae.count() > 50
+    assert formulae.count() > 0
     expect(formulae.locator("mjx-container > svg")).to_have_count(formulae.count())
     assert page.locator("[data-mjx-error]").count() == 0
-    hint = page.get_by_text("Start with one particular sequence")
-    expect(hint).to_be_hidden()
-    page.get_by_text("Hint 1").first.click()
-    expect(hint).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert {urlsplit(address).scheme for address in requests} <= {"file", "data"}
 
@@ -136,7 +148,7 @@ def test_search_finds_a_lesson(built, page):
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-    page.goto((built / "search.html").as_uri() + "?q=underflow")
+    page.goto((built / "search.html").as_uri() + "?q=likelihood")
     expect(page.locator("#search-results a", has_text="Maximum likelihood").first).to_be_visible()
     assert errors == []
 

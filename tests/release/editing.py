@@ -23,6 +23,25 @@ with check.expecting("It must add up all of the prices."):
     check.equal(total(pd.DataFrame({"price": [4, 5]})), 9)
 ### END HIDDEN TESTS"""
 
+CHECKED = """\
+from helpers import check; check.answer(total)
+### BEGIN HIDDEN TESTS
+check.unseen(total)
+### END HIDDEN TESTS"""
+EXAMPLES = b"""\
+import pandas as pd
+from course.answers import examples
+
+@examples
+def total(rng):
+    yield "there are three prices", pd.DataFrame({"price": rng.random(3)})
+"""
+
+
+def add_checks(course, name):
+    """The answers file that a test cell such as `CHECKED` needs."""
+    write_whole(course.answers(name), EXAMPLES)
+
 
 def graded_cell(source, cell_id, **flags):
     """A cell as JupyterLab's Create Assignment panel leaves it, with an id of Jupyter's."""
@@ -34,9 +53,11 @@ def graded_cell(source, cell_id, **flags):
 def add_unit(course, name, *, ids=None, answer=ANSWER, test=TEST, more=(), data=None):
     """Write a unit of one exercise, with these files in its `data/`."""
     ids = ids or name
+    setup = "import pandas as pd\nfrom helpers import check"
+    setup += f"\ncheck.lesson({name!r})" if test == CHECKED else ""
     cells = [
         new_cell("markdown", f"# {name}\n\n**About 10 minutes · 2 points**", "title"),
-        graded_cell("import pandas as pd\nfrom helpers import check", f"{ids}-setup", locked=True),
+        graded_cell(setup, f"{ids}-setup", locked=True),
         new_cell("markdown", "### Exercise 1 · Add up (2 points, 5 minutes)", "task"),
         graded_cell(answer, f"{ids}-total", solution=True),
         graded_cell(test, f"{ids}-test", grade=True, locked=True, points=2),

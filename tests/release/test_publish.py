@@ -12,7 +12,7 @@ from course.model.notebook import new_cell, role
 from course.release import bundle, leaks, publish
 from course.store.folder import write_whole
 from course.store.masters import load_unit, notebook_file
-from tests.release.editing import add_unit, cells_of, edit, refused
+from tests.release.editing import CHECKED, add_checks, add_unit, cells_of, edit, refused
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_the_zip_works_alone_and_is_repeatable(course, tmp_path):
     [notebook] = bundle.unpack(first, tmp_path / "a folder").values()
     folder = notebook.parent
     assert {path.name for path in folder.iterdir()} == {
-        *("02_maximum_likelihood.ipynb", "helpers", "START_HERE.md", "LICENSE"),
+        *("02_maximum_likelihood.ipynb", "checks", "helpers", "START_HERE.md", "LICENSE"),
         *("environment.yml", "requirements.txt", "pyproject.toml"),
     }
     script = "import sys; sys.modules['course'] = None\nfrom helpers import check, data, plots\n"
@@ -195,11 +195,22 @@ def test_labels_like_the_held_out_ones_are_no_leak(course):
 def test_a_function_to_repair_may_hold_the_whole_mended_one(course):
     mended = "def total(prices):\n    return prices['price'].sum()"
     answer = f"{mended} + 1\n\n\n### BEGIN SOLUTION\n{mended}\n### END SOLUTION"
-    test = (
-        "from helpers import check; check.answer(total)\n"
-        "### BEGIN HIDDEN TESTS\ncheck.unseen(total)\n### END HIDDEN TESTS"
-    )
-    add_unit(course, "12_own", answer=answer, test=test)
+    add_checks(course, "12_own")
+    add_unit(course, "12_own", answer=answer, test=CHECKED)
     [repair] = publish.release(course, ["12"])[0].exercises
     assert repair.stub.strip() == f"{mended} + 1"
     assert repair.tests[0].visible == "from helpers import check; check.answer(total)"
+
+
+def test_the_checks_are_released_and_searched(course, tmp_path):
+    add_checks(course, "12_own")
+    add_unit(course, "12_own", test=CHECKED)
+    publish.release(course)
+    zipped = bundle.unpack(course.students_zip.read_bytes(), tmp_path)["12_own"]
+    for notebook in (course.release("12_own"), zipped):
+        assert "three prices" in (notebook.parent / "checks/12_own.py").read_text()
+    answers = course.answers("12_own")
+    solution = 'return float(prices["price"].to_numpy().sum())'
+    helper = f"\ndef oracle(prices):\n    {solution}\n"
+    answers.write_text(answers.read_text().replace("    yield", "    oracle\n    yield") + helper)
+    refused(course, "checks/12_own.py holds the answer")
