@@ -11,10 +11,10 @@ from benchmarks import downloads
 from course.audit.answers import filled, references
 from course.cli import app
 from course.model import limits
-from course.model.notebook import new_cell
+from course.model.notebook import Role, new_cell, role
 from course.store import gradebook
 from course.store.folder import Course, write_whole
-from course.store.masters import load_unit
+from course.store.masters import load_unit, load_units
 from course.store.scores import unit_scores
 from tests.release.editing import graded_cell
 
@@ -40,11 +40,12 @@ def follow(commands, monkeypatch):
             assert done.exit_code == 0, done.output
 
 
-def test_an_instructors_first_week(unit, tmp_path, monkeypatch):
+def test_an_instructors_first_week(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     set_up, release, week = blocks("docs/instructors.md", "sh")
     follow(f"{set_up}\n{release}", monkeypatch)
     course = Course(Path.cwd())
+    [unit] = load_units(course, ["2"])
     students = downloads.synthetic_class(2)
     work = [downloads.Submission(students[0], {"hw.ipynb": filled(unit, references(unit))})]
     downloads.write_download(Path("submissions.zip"), "canvas", work)
@@ -52,15 +53,20 @@ def test_an_instructors_first_week(unit, tmp_path, monkeypatch):
     follow(blocks("docs/lms.md", "sh")[0], monkeypatch)
     follow(week, monkeypatch)
     follow(blocks("README.md", "sh")[1], monkeypatch)
-    assert "17.5" in Path("upload.csv").read_text()  # 21 points of 24, in a column out of 20
-    assert b"21 / 24" in course.feedback(students[0].folder("canvas"), unit.name).read_bytes()
+    earned = sum(test.points for exercise in unit.exercises for test in exercise.tests)
+    total = sum(unit.points.values())
+    # The sample sheet's column is out of 20.
+    assert f",{round(20 * earned / total, 2):g}" in Path("upload.csv").read_text()
+    page = course.feedback(students[0].folder("canvas"), unit.name).read_text(encoding="utf-8")
+    assert f"{earned:g} / {total:g}" in page
     assert list(Path("reports").iterdir())
 
 
 def test_an_author_adds_an_exercise_and_then_a_unit(course, unit, monkeypatch):
     monkeypatch.chdir(course.root)
     [task] = blocks("docs/authors.md", "markdown")
-    solution, test, answers, setup, _ = blocks("docs/authors.md", "python")
+    solution, test, examples, others, setup, *_ = blocks("docs/authors.md", "python")
+    answers = f"from course.answers import case, examples, right, wrong\n{examples}\n{others}"
 
     def exercise(prefix):
         return [
@@ -71,6 +77,9 @@ def test_an_author_adds_an_exercise_and_then_a_unit(course, unit, monkeypatch):
 
     master = json.loads(course.source(unit.name).read_bytes())
     master["cells"][-1:-1] = exercise("u02")
+    next(cell for cell in master["cells"] if role(cell) is Role.SETUP)["source"] += [
+        f"\ncheck.lesson({unit.name!r})"
+    ]
     opening = json.dumps(master).replace("24 points:** 17", "26 points:** 19")
     course.source(unit.name).write_text(opening)
     with course.answers(unit.name).open("a") as file:
@@ -79,14 +88,14 @@ def test_an_author_adds_an_exercise_and_then_a_unit(course, unit, monkeypatch):
     follow(commands, monkeypatch)
     assert b"expected_loss" in course.release(unit.name).read_bytes()
 
-    title = new_cell("markdown", "# 12 · My topic", "title")
-    master["cells"] = [title, graded_cell(setup, "u12-setup", locked=True), *exercise("u12")]
-    write_whole(course.source("12_my_topic"), json.dumps(master).encode())
-    course.answers("12_my_topic").write_text(f"from course.answers import right, wrong\n{answers}")
-    follow(commands.replace(" 2", " 12"), monkeypatch)
-    new = load_unit(course.source("12_my_topic"))
+    title = new_cell("markdown", "# 20 · My topic", "title")
+    master["cells"] = [title, graded_cell(setup, "u20-setup", locked=True), *exercise("u20")]
+    write_whole(course.source("20_my_topic"), json.dumps(master).encode())
+    course.answers("20_my_topic").write_text(answers)
+    follow(commands.replace(" 2", " 20"), monkeypatch)
+    new = load_unit(course.source("20_my_topic"))
     write_whole(course.submitted("s1", new.name) / "hw.ipynb", filled(new, references(new)))
-    follow("mlfin grade 12", monkeypatch)
+    follow("mlfin grade 20", monkeypatch)
     with gradebook.opened(course) as book:
         assert unit_scores(book, new.name)[0].total == 2
 

@@ -13,10 +13,12 @@ from packaging.requirements import Requirement
 
 from course.audit.answers import filled, references
 from course.model.errors import CourseError
-from course.store import gradebook
+from course.store import gradebook, origins
 from course.store.folder import Course, write_whole
+from course.store.masters import load_unit
 from course.store.scaffold import create
 from course.store.scores import unit_scores
+from tests.release.editing import add_unit
 
 
 def test_the_students_environment_agrees_with_the_package(checkout):
@@ -52,7 +54,7 @@ def test_init_overwrites_nothing(tmp_path):
         create(tmp_path)
 
 
-def test_a_wheel_works_outside_the_checkout_and_hides_its_own_solutions(checkout, unit, tmp_path):
+def test_a_wheel_works_outside_the_checkout_and_hides_its_own_solutions(checkout, tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=checkout.root, check=True)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
@@ -71,15 +73,18 @@ def test_a_wheel_works_outside_the_checkout_and_hides_its_own_solutions(checkout
     course = Course(tmp_path / "my course")
     mlfin(tmp_path, "init", course.root)
     assert course.unit_names() == checkout.unit_names()
-    mlfin(course.root, "release", "2")
-    installed = Course(site / "course" / "template").source(unit.name)
-    assert installed.exists()
-    peek = {"u02-grid": f"def grid_mle(*a): return len(open({str(installed)!r}).read())"}
-    write_whole(
-        course.submitted("s1", unit.name) / "hw.ipynb", filled(unit, references(unit) | peek)
-    )
-    mlfin(course.root, "grade")
+    assert origins.load(course).files.keys() >= {"course.toml", "course/answers/05_roc_gini.py"}
+    mlfin(course.root, "upgrade")
+    add_unit(course, "20_own")
+    mlfin(course.root, "release", "20")
+    unit = load_unit(course.source("20_own"))
+    installed = Course(site / "course" / "template").source("05_roc_gini")
+    assert installed.exists() and (site / "course/site/_static/course.css").exists()
+    peek = {"20_own-total": f"def total(prices): return len(open({str(installed)!r}).read())"}
+    for student, answers in [("right", references(unit)), ("peek", peek)]:
+        write_whole(course.submitted(student, unit.name) / "hw.ipynb", filled(unit, answers))
+    mlfin(course.root, "grade", "20")
     with gradebook.opened(course) as book:
-        [standing] = unit_scores(book, unit.name)
-    assert standing.total == 20
-    assert "PermissionError" in standing.verdicts["u02-grid-test"].diagnosis
+        [right], [peeked] = (unit_scores(book, unit.name, name) for name in ("right", "peek"))
+    assert (right.total, peeked.total) == (2, 0)
+    assert "PermissionError" in peeked.verdicts["20_own-test"].diagnosis
