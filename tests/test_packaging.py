@@ -40,7 +40,7 @@ def test_every_dependency_is_pinned_within_its_range(checkout):
 
 
 def test_helpers_import_only_what_students_have(checkout):
-    allowed = {"helpers", "numpy", "pandas", "matplotlib", "ipywidgets", "IPython"}
+    allowed = {"helpers", "numpy", "pandas", "sklearn", "matplotlib", "ipywidgets", "IPython"}
     for path in (checkout.root / "helpers").glob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
