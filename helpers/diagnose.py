@@ -103,9 +103,8 @@ class Trial:
         named = bool(sentence)
         sentence = sentence or compare.symptom(outcome["value"], right) or BARE
         lines = [sentence, self._parts(outcomes), self._clauses(failing), place]
-        mistake = Mistake(
-            "\n".join(filter(None, lines)), detail, named=named, error=_raised(outcome)
-        )
+        mistake = Mistake("\n".join(filter(None, lines)), detail, named=named)
+        mistake.__cause__ = next(filter(None, map(_raised, [outcome, *outcomes])), None)
         mistake.add_note(str(outcome.get("traceback", "")))
         return mistake
 
@@ -124,7 +123,7 @@ class Trial:
         return ""
 
     def _error(self, outcome: Outcome) -> tuple[str, str]:
-        stopped = f"Your code stopped with {_raised(outcome)}."
+        stopped = f"Your code stopped with {type(_raised(outcome)).__name__}."
         return habits.ERRORS.get(outcome["key"], stopped), self._place(outcome.get("place"))
 
     def _habit(self, sure: bool) -> tuple[str, str]:
@@ -252,8 +251,8 @@ class Trial:
             calls.append((arguments, outcome))
             if "error" in outcome:
                 sentence, place = self._error(outcome)
-                raise Mistake(
-                    f"{sentence}\n{place}".strip(), outcome["message"], error=_raised(outcome)
+                raise Mistake(f"{sentence}\n{place}".strip(), outcome["message"]) from _raised(
+                    outcome
                 )
             if outcome["value"] is None:
                 raise Mistake(compare.symptom(None, 0))
@@ -276,13 +275,13 @@ class Trial:
         except Exception as error:
             form = "The result does not have the form that the task asks for. Read what to return."
             failure = Mistake(form, f"The check stopped with {error!r:.200}", named=False)
-        habit, place = ("", "") if failure.error else self._habit(sure=True)
+        habit, place = ("", "") if failure.__cause__ else self._habit(sure=True)
         lines = [habit, failure.sentence, f"It fails when {clause}.", place]
-        mistake = Mistake("\n".join(filter(None, lines)), failure.detail, error=failure.error)
+        mistake = Mistake("\n".join(filter(None, lines)), failure.detail)
         for given, outcome in calls[-2:]:
             result = outcome.get("traceback") or compare.brief(outcome["value"])
             mistake.add_note(f"{self._call(given)}\nit gave {result}")
-        raise mistake
+        raise mistake from failure.__cause__
 
 
 def refuse_borrowing(answer: Any, library_names: Any) -> None:
@@ -290,6 +289,12 @@ def refuse_borrowing(answer: Any, library_names: Any) -> None:
         raise Mistake(f"Write this one yourself: an answer that uses {used[0]} earns no points.")
 
 
-def _raised(outcome: Outcome) -> str:
-    name = outcome.get("error", "")
-    return name if name in ("", *vars(builtins)) else "Exception"
+def _raised(outcome: Outcome) -> Exception | None:
+    """The built-in error that an attempt names, if it names any."""
+    if "error" not in outcome:
+        return None
+    kind = vars(builtins).get(outcome["error"])
+    kind = kind if isinstance(kind, type) and issubclass(kind, Exception) else RuntimeError
+    error = kind.__new__(kind)
+    error.args = (str(outcome["message"]).partition(": ")[2],)
+    return error

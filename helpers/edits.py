@@ -137,6 +137,7 @@ def _rewrites(node: ast.AST, variables: list[str]) -> Edits:
             ]
             yield from (("extra", part) for part in inner)
         case ast.BinOp(left, op, right):
+            yield from (("extra", left), ("extra", right))
             for other in (ast.Div, ast.MatMult, ast.Sub, ast.Mult):
                 yield "operator", _like(node, op=other())
             if isinstance(right, ast.Constant):
@@ -147,7 +148,6 @@ def _rewrites(node: ast.AST, variables: list[str]) -> Edits:
                 yield "brackets", ast.UnaryOp(left.op, ast.BinOp(left.operand, op, right))
             if isinstance(right, ast.BinOp):
                 yield "brackets", ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
-            yield from (("extra", left), ("extra", right))
         case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)), arguments) as value):
             for target in [name, *(a.id for a in arguments[:1] if isinstance(a, ast.Name))]:
                 yield "discarded", ast.Assign([ast.Name(target, ast.Store())], value)

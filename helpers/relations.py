@@ -66,7 +66,7 @@ def relation(got: list[Any], expected: list[Any], sizes: list[int], tol: float) 
     arrays = [(g, e) for g, e in pairs if g is not None and e is not None]
     # One differing number could stand in a relation by chance.
     differing = {(g.tobytes(), g.size) for g, e in arrays if not compare.same(g, e, tol)}
-    if len(arrays) < len(pairs) or sum(size for _, size in differing) < 3:
+    if len(arrays) < len(pairs) or sum(size for _, size in differing) < 2:
         return ""
     with np.errstate(all="ignore"):
         return next(_holding(arrays, sizes, tol), "")

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from tokenize import TokenError
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -27,9 +28,10 @@ def is_remote(answer: Any) -> bool:
 
 def parsed(function: Any) -> ast.Module | None:
     """A function's syntax tree, with the line numbers that it has in its cell."""
-    with suppress(AttributeError, OSError, TypeError, SyntaxError):
-        lines, first = inspect.getsourcelines(function.__code__)
-        text = "".join(lines)
+    with suppress(AttributeError, IndexError, SyntaxError, TokenError):
+        # inspect.getsource would first search every loaded module for the cell.
+        first, cell = function.__code__.co_firstlineno, function.__code__.co_filename
+        text = "".join(inspect.getblock(linecache.getlines(cell)[first - 1 :]))
         # An indented definition is parsed where it stands, so that its columns stay true.
         tree = ast.parse(f"if 1:\n{text}") if text[0].isspace() else ast.parse(f"\n{text}")
         return ast.increment_lineno(tree, first - 2)

@@ -20,11 +20,9 @@ from helpers import compare, drawing, habits
 class Mistake(AssertionError):
     """A failed check. The `sentence` never quotes a value; the `detail` may."""
 
-    def __init__(
-        self, sentence: str, detail: str = "", *, named: bool = True, error: str = ""
-    ) -> None:
+    def __init__(self, sentence: str, detail: str = "", *, named: bool = True) -> None:
         super().__init__(f"{sentence} {detail}".strip())
-        self.sentence, self.detail, self.named, self.error = sentence, detail, named, error
+        self.sentence, self.detail, self.named = sentence, detail, named
 
 
 class TooSlow(BaseException):

@@ -13,7 +13,9 @@ from course.store.masters import load_unit
 from helpers import session
 
 NAME = "20_kinds"
-SETUP = f'import numpy as np\nimport pandas as pd\nfrom helpers import check\ncheck.lesson("{NAME}")'
+SETUP = (
+    f'import numpy as np\nimport pandas as pd\nfrom helpers import check\ncheck.lesson("{NAME}")'
+)
 SOLUTIONS = {
     "rates(defaulted, score, tau)": """flagged = score >= tau
     fpr = flagged[defaulted == 0].mean()
@@ -65,7 +67,9 @@ def growth(rng):
 
 def graded(source, cell_id, **flags):
     flags = {"grade": False, "locked": False, "solution": False, "schema_version": 3} | flags
-    return new_cell("code", source, cell_id) | {"metadata": {"nbgrader": flags | {"grade_id": cell_id}}}
+    return new_cell("code", source, cell_id) | {
+        "metadata": {"nbgrader": flags | {"grade_id": cell_id}}
+    }
 
 
 @pytest.fixture(scope="session")

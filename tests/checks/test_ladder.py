@@ -93,7 +93,9 @@ def test_a_right_answer_passes_quietly_and_leaves_nothing_behind(kernel, answer)
 
 
 def test_changing_an_argument_costs_nothing_but_is_remarked_on(kernel):
-    said = kernel(SPREAD + "r -= r.mean(0)\n    return np.sqrt((r**2).mean(0))", "check.answer(spread)")
+    said = kernel(
+        SPREAD + "r -= r.mean(0)\n    return np.sqrt((r**2).mean(0))", "check.answer(spread)"
+    )
     assert said.startswith("✓")
     assert "changes its argument `returns`" in said
 
@@ -107,7 +109,9 @@ def test_a_blank_and_an_unmended_repair_are_not_attempted(kernel, kinds):
 
 def test_an_endless_answer_is_stopped_with_a_sentence(kernel):
     session.current.get().checks.visible("rates", "").seconds = 0.1
-    endless = RATES + "while True:\n        try: score + tau + defaulted\n        except Exception: pass"
+    endless = (
+        RATES + "while True:\n        try: score + tau + defaulted\n        except Exception: pass"
+    )
     assert "took too long" in kernel(endless, "check.answer(rates)")
 
 

@@ -1,7 +1,6 @@
 """Run one test cell here in the judge, with stand-ins for the student's functions."""
 
 import io
-import traceback
 from collections.abc import Callable
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from functools import lru_cache
@@ -42,13 +41,23 @@ def run_test(
             # Where a hand-written check cannot name the mistake, its hidden tests may.
             if not seen or (test.step is None and not _is_named(seen)):
                 exec(_compiled(test.hidden), scope)
-        return _failure(seen, visible=True) if seen else PASSED
+        failure = seen
     except CourseError:
         raise
     except Exception as error:
-        return _failure(error, visible=bool(seen))
+        failure = error
     finally:
         session.current.reset(before)
+    if not failure:
+        return PASSED
+    # `check.answer` catches errors beside the student's code, so they have not crossed the line.
+    if test.step is not None and failure.__cause__:
+        student.errors.append(failure.__cause__)
+    return _failure(failure, visible=bool(seen))
+
+
+def _chain(error: BaseException) -> list[BaseException]:
+    return [error, *(_chain(error.__cause__) if error.__cause__ else ())]
 
 
 def _is_named(error: BaseException) -> bool:
@@ -60,14 +69,15 @@ def _failure(error: BaseException, visible: bool) -> Verdict:
     if isinstance(error, NotImplementedError):
         return NOT_ATTEMPTED
     advice = "It fails the check that you can run in your notebook." * (not _is_named(error))
-    origin = error.__cause__ or error
-    if isinstance(origin, check.Mistake):
-        raised, detail = origin.error, "\n".join([origin.detail, *getattr(origin, "__notes__", [])])
-    else:
-        raised, detail = (
-            check.builtin_name(origin),
-            "".join(traceback.format_exception_only(origin)),
-        )
+    # A hidden test's sentence wraps the mistake behind it, and that wraps what the answer raised.
+    chain = _chain(error)
+    raised = "" if isinstance(chain[-1], check.Mistake) else check.builtin_name(chain[-1])
+    details = [
+        text
+        for link in chain
+        for text in (getattr(link, "detail", repr(link)), *getattr(link, "__notes__", ()))
+    ]
+    detail = "\n".join(filter(None, details))
     diagnosis = f"{check.cause(error)}\n{advice * visible}".strip()
     return Verdict(Outcome.FAILED, diagnosis, visible, raised, detail.strip())
 
