@@ -126,6 +126,8 @@ def brief(value: Any) -> str:
             return "{" + ", ".join(f"{brief(k)}: {brief(v)}" for k, v in value.items()) + "}"
         case np.ndarray():
             text = np.array2string(value, 200, 6, True, ", ", threshold=24).replace("\n", "")
+        case pd.DataFrame() if value.size > 40:
+            return f"a table of {len(value):,} rows and {value.shape[1]} columns"
         case pd.DataFrame() | pd.Series():
             return f"\n{value.to_string(max_rows=8)}\n".replace("\n", "\n    ")
         case FunctionType():

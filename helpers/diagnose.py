@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers import compare, drawing, edits, habits, relations, source
+from helpers import compare, drawing, edits, habits, relations, source, tracing
 from helpers.task import Mistake, Task, TooSlow, attempts, limited, quiet
 
 Outcome = dict[str, Any]
@@ -37,7 +37,9 @@ class Trial:
         task = self.task
         if self.visible and source.beside(self.answer, source.is_as_given, task.stub):
             blank = "NotImplementedError" in task.stub
-            raise NotImplementedError("" if blank else "The code is as it was given. Mend it.")
+            raise NotImplementedError(
+                "" if blank else "The code is as it was given. Find its fault, and correct it."
+            )
         if self.visible and task.without:
             refuse_borrowing(self.answer, task.without)
         remark = self._examples() if task.generators else ""
@@ -75,13 +77,11 @@ class Trial:
 
     def _diagnosis(self, outcomes: list[Outcome], failing: list[int]) -> Mistake:
         task = self.task
-        shown = min(
-            failing,
-            key=lambda n: (
-                n >= len(outcomes) / len(task.seeds),
-                len(self._call(task.examples[n][1])),
-            ),
-        )
+        # The author puts the plainest clause first. Of its failing examples, show the smallest.
+        first = task.examples[failing[0]][0]
+        alike = [n for n in failing if task.examples[n][0] == first]
+        alike = [n for n in alike if n < len(outcomes) / len(task.seeds)] or alike
+        shown = min(alike, key=lambda n: len(self._call(task.examples[n][1])))
         outcome, right = outcomes[shown], task.expected[shown]
         sentence, place = self._listed(outcomes), ""
         if not sentence and "error" in outcome:
@@ -92,13 +92,16 @@ class Trial:
             sentence, place = self._habit(sure=True)
         if not sentence:
             sentence = self._relation(outcomes, outcome, right)
-            edit, place = self._edit([shown, *failing]) if self.visible else ("", "")
-            unused, _ = self._habit(sure=False) if not edit else ("", "")
-            sentence, place = (sentence or edit or unused), place
-            place = f"{place}\n{edit}" if edit and edit != sentence else place
-        detail = f"  {self._call(task.examples[shown][1])}\n  {self._result(outcome, right)}"
-        if not sentence and not task.draws and self.visible:
-            place, worked = self._last_right_step(shown)
+            # No edit of the arithmetic would label an axis.
+            if self.visible and not sentence.startswith(drawing.DATA_ARE_RIGHT):
+                edit, place = self._edit([shown, *failing])
+                sentence, place = (
+                    (sentence, f"{place}\n{edit}".strip()) if sentence else (edit, place)
+                )
+            sentence = sentence or self._habit(sure=False)[0]
+        detail = f"  {self._call(task.examples[shown][1])}{self._result(outcome, right)}"
+        if not (sentence or task.draws) and self.visible:
+            place, worked = self._turning_point(shown)
             detail += worked
         named = bool(sentence)
         sentence = sentence or compare.symptom(outcome["value"], right) or BARE
@@ -152,10 +155,17 @@ class Trial:
             if isinstance(e, tuple)
         ) and isinstance(right, tuple):
             return "The parts of your result are right, but in the wrong order."
-        for name, (own, wanted) in columns.items():
-            if words := relations.relation(own, wanted, sizes, task.tol):
-                return f"The {name} of your result {words}."
-        return ""
+        found = {
+            name: words
+            for name, (own, wanted) in columns.items()
+            if (words := relations.relation(own, wanted, sizes, task.tol))
+        }
+        if len(found) == len(columns) > 1 and len(set(found.values())) == 1:
+            found = {"every part": found.popitem()[1]}
+        subjects = (name.capitalize() if "every" in name else f"The {name}" for name in found)
+        return " ".join(
+            f"{s} of your result {w}." for s, w in list(zip(subjects, found.values()))[:2]
+        )
 
     def _by_part(self, got: list[Any]) -> dict[str, tuple[list, list]]:
         """For a result in parts: each part's name, with its values and the right ones."""
@@ -195,7 +205,7 @@ class Trial:
         passed = [clause for clause in dict.fromkeys(clauses) if clause not in failed]
         if not passed:
             return ""
-        return f"It is right when {passed[0]}. It fails when {', and when '.join(failed[:3])}."
+        return f"It passes when {passed[0]}. It fails when {', and when '.join(failed[:2])}."
 
     def _edit(self, first: list[int]) -> tuple[str, str]:
         task = self.task
@@ -207,20 +217,21 @@ class Trial:
                 return edits.SENTENCES[kind], self._place(place, piece)
         return "", ""
 
-    def _last_right_step(self, shown: int) -> tuple[str, str]:
+    def _turning_point(self, shown: int) -> tuple[str, str]:
         task = self.task
         on_the_way = dict(enumerate(task.on_the_way)).get(shown, {})
-        search = task.examples[shown][1], on_the_way, task.tol
-        found, (line, _), piece = source.beside(self.answer, edits.last_right_step, *search)
-        place = (
-            f"On line {int(line)}, `{piece}` is right. Look at what you do with it, or beside it."
-        )
-        missing = [name for name in on_the_way if name not in found]
-        worked = [
-            f"\n  On the way, one right method finds {name} = {compare.brief(on_the_way[name])}"
-            for name in missing
-        ]
-        return place if piece and self.vouch(piece) else "", "".join(worked[:1])
+        search = task.examples[shown][1], task.expected[shown], on_the_way, task.tol
+        name, verdict, place, piece = source.beside(self.answer, tracing.turning_point, *search)
+        worked = ""
+        if name in on_the_way:
+            value = compare.brief(on_the_way[name])
+            worked = f"\n  On the way, one right method finds {name.replace('_', ' ')} = {value}"
+        if verdict == "wrong" and (line := self._place(place, piece)):
+            return f"One value on the way is wrong; the rest works. {line}", worked
+        if piece and self.vouch(piece):
+            right = f"On line {int(place[0])}, `{piece}` is right."
+            return f"{right} Look at what you do with it, or beside it.", worked
+        return "", worked
 
     def _place(self, place: Any, piece: str = "") -> str:
         line, text = place or (0, "")
@@ -236,12 +247,10 @@ class Trial:
     def _result(self, outcome: Outcome, right: Any) -> str:
         printed = f"\n  It printed: {outcome['printed'].strip()}" * bool(outcome.get("printed"))
         if "error" in outcome:
-            return f"it stopped with {outcome['message']}{printed}"
+            return f"\n  it stopped with {outcome['message']}{printed}"
         if self.task.draws:
-            return f"the figure lacks what the task asks for.{printed}"
-        return (
-            f"it gave {compare.brief(outcome['value'])}, expected {compare.brief(right)}.{printed}"
-        )
+            return printed
+        return f"\n  it gave {compare.brief(outcome['value'])}, expected {compare.brief(right)}.{printed}"
 
     def _case(self, clause: str, case: Callable[..., None]) -> None:
         calls: list[tuple[tuple, Outcome]] = []

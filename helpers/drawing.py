@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 Drawing = dict[str, Any]
+DATA_ARE_RIGHT = "The data are right"
 
 
 def drawn(answer: Any, arguments: tuple) -> Drawing:
@@ -62,7 +63,7 @@ def fault(got: Drawing, expected: Drawing) -> str:
                     return sentence
             for axis, name in ((0, "vertical"), (1, "horizontal")):
                 if any(_close(xy[:, axis], points[:, axis]) for *_, xy in got["series"]):
-                    return f"The {name} values of {what} are wrong; the others are right."
+                    return f"The {name} positions of {what} are wrong."
             return f"The figure does not have {what}, or has it in the wrong place."
         if expected["legend"] and all(_fits_another(own, label, labels) for own in found):
             return f"The legend gives {what} the name of something else."
@@ -70,12 +71,12 @@ def fault(got: Drawing, expected: Drawing) -> str:
         return "The bars are not named as the task asks, or not in that order."
     for own, wanted, name in zip(got["axes"], expected["axes"], ("horizontal", "vertical")):
         if wanted and not own:
-            return f"The data are right, but the {name} axis has no label."
+            return f"{DATA_ARE_RIGHT}, but the {name} axis has no label."
     pairs = zip(got["axes"], expected["axes"])
     if all(_fits_another(own, wanted, expected["axes"]) for own, wanted in pairs):
-        return "The data are right, but the labels of the two axes are swapped."
+        return f"{DATA_ARE_RIGHT}, but the labels of the two axes are swapped."
     if got["legend"] < expected["legend"]:
-        return "The data are right, but the legend is incomplete. Use `label=`, then `ax.legend()`."
+        return f"{DATA_ARE_RIGHT}, but the legend is incomplete. Use `label=`, then `ax.legend()`."
     return ""
 
 

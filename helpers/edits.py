@@ -4,42 +4,45 @@ import ast
 import copy
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 
-from helpers import compare, source
+from helpers import source
 from helpers.task import TooSlow, agrees, call, limited, quiet
 
+#: The most telling first. An edit may only cancel the mistake, so the later ones claim less.
 SENTENCES = {
     "boundary": "A comparison treats equal values the wrong way: think again about `<` and `<=`, or `>` and `>=`.",
-    "comparison": "A comparison points the wrong way, or picks the wrong group.",
-    "sign": "A sign is wrong: something is added that should be subtracted, or the reverse.",
-    "operator": "One operator is not the one that the formula needs.",
-    "order": "Two values are the wrong way round.",
-    "one": "A count, an index or a limit is off by one.",
-    "number": "A fixed number is wrong.",
-    "flag": "A True or False should be the opposite.",
-    "function": "The wrong one of two related functions is used.",
     "axis": "A calculation runs along the wrong axis, or over the whole array at once.",
-    "option": "A function's default setting is not what the task needs. Read its options.",
-    "brackets": "The operations happen in the wrong order: look at the brackets.",
-    "variable": "The wrong variable is used.",
-    "fixed": "A fixed value stands where an argument or a variable belongs.",
-    "end": "A slice takes the wrong part of an array.",
     "discarded": "A result is computed and then thrown away. Such a call returns a new value; it changes nothing in place.",
-    "overwritten": "A value is overwritten where it should be added to, or the reverse.",
     "inside": "A line stands inside a loop or an `if`, but belongs outside it.",
     "outside": "A line stands outside a loop, but must be done in every round.",
+    "overwritten": "A value is overwritten where it should be added to, or the reverse.",
+    "shared": "One object is changed or fitted again and again, where each use needs its own copy.",
     "sequence": "Two steps are done in the wrong order.",
-    "extra": "There is a step that the task does not ask for.",
-    "shared": "One object is changed or fitted again and again, where each round needs its own copy.",
+    "one": "A count, a position or a limit is off by one.",
+    "entry": "The wrong row, column or entry is picked.",
+    "extra": "There is a step or a term that the task does not ask for.",
+    "option": "A function's setting is not the one that the task needs. Read about its options.",
+    "flag": "A True or False should be the opposite.",
+    "fixed": "A fixed value stands where an argument or a variable belongs.",
+    "function": "A related function is needed here, not this one.",
+    "comparison": "A comparison points the wrong way, or picks the wrong group.",
+    "brackets": "The operations happen in the wrong order: look at the brackets.",
+    "end": "A slice takes the wrong part of an array.",
+    "order": "Two values are the wrong way round.",
+    "number": "A fixed number is wrong.",
+    "product": "`*` multiplies entry by entry, and `@` forms weighted sums. The other one is needed here.",
     "shape": "An array lies the wrong way: a row where a column is needed, or the reverse.",
-    "sorting": "The values are used in the wrong order, or with their repeats.",
+    "sorting": "The values here need to be sorted, reversed or freed of repeats.",
     "mask": "A selection picks the wrong rows. A mask must be True or False, and True for the rows that you want.",
-    "total": "Values are used one by one or counted, where their sum or mean is needed.",
-    "missing": "One step of the formula is missing (such as a square, a root, a logarithm, an absolute value or a factor).",
+    "total": "Values are used one by one, where their sum or mean is needed.",
+    "sign": "With the opposite sign in one place, every example would be right.",
+    "operator": "With another arithmetic operator in one place, every example would be right.",
+    "variable": "With another variable in one place, every example would be right.",
+    "missing": "One more step would make every example right: a square, a root, a logarithm, an absolute value, a factor or a complement.",
 }  # fmt: skip
 _OPERATORS: dict[type, list[type]] = {
     **{a: [b] for pair in [(ast.Add, ast.Sub), (ast.BitAnd, ast.BitOr), (ast.And, ast.Or), (ast.Eq, ast.NotEq), (ast.In, ast.NotIn), (ast.FloorDiv, ast.Mod)] for a, b in (pair, pair[::-1])},
@@ -139,7 +142,8 @@ def _rewrites(node: ast.AST, variables: list[str]) -> Edits:
         case ast.BinOp(left, op, right):
             yield from (("extra", left), ("extra", right))
             for other in (ast.Div, ast.MatMult, ast.Sub, ast.Mult):
-                yield "operator", _like(node, op=other())
+                is_product = {other, type(op)} == {ast.Mult, ast.MatMult}
+                yield "product" if is_product else "operator", _like(node, op=other())
             if isinstance(right, ast.Constant):
                 yield "operator", _like(node, op=ast.Pow())
             if isinstance(left, ast.BinOp):
@@ -208,94 +212,73 @@ def edited(tree: ast.AST, rule: Callable[[ast.AST], Edits]) -> Iterator[tuple[st
                     setattr(parent, field, value)
 
 
-def _every_edit(tree: ast.Module) -> Iterator[tuple[str, Any, Any, Any]]:
-    """The likeliest first, since a later one may only cancel the mistake."""
+def _moved(tree: ast.Module) -> Iterator[tuple[str, Any, Any, Any]]:
+    blocks = [node for node in ast.walk(tree) if isinstance(getattr(node, "body", None), list)]
+    for block in blocks[1:]:
+        for kind, moved, body in list(_moves(original := vars(block)["body"])):
+            vars(block)["body"] = body
+            yield kind, moved, moved, block
+        vars(block)["body"] = original
+
+
+def _rounds(tree: ast.Module) -> list[Iterator[tuple[str, Any, Any, Any]]]:
     nodes = list(ast.walk(tree))
     variables = [n.arg for n in nodes if isinstance(n, ast.arg)]
     variables += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     variables = list(dict.fromkeys(variables))
-    yield from edited(tree, slips)
-    for holder in [node for node in nodes[1:] if isinstance(getattr(node, "body", None), list)]:
-        for kind, moved, body in list(_moves(original := vars(holder)["body"])):
-            vars(holder)["body"] = body
-            yield kind, moved, moved, holder
-        vars(holder)["body"] = original
-    yield from edited(tree, lambda node: _rewrites(node, variables))
-    yield from edited(tree, lambda node: _wraps(node, variables))
+    return [
+        chain(edited(tree, slips), _moved(tree), edited(tree, lambda n: _rewrites(n, variables))),
+        edited(tree, lambda node: _wraps(node, variables)),
+    ]
+
+
+def _kind_in_context(kind: str, node: ast.AST, parent: ast.AST) -> str:
+    if isinstance(parent, ast.keyword) and parent.arg == "axis":
+        return "axis"
+    if kind != "one" or not isinstance(node, ast.Constant):
+        return kind
+    if isinstance(parent, ast.Subscript | ast.Tuple):
+        return "entry"
+    counts = isinstance(parent, ast.Slice | ast.BinOp) or ast.unparse(parent).startswith("range")
+    return (
+        "one"
+        if counts and not isinstance(vars(parent).get("op"), ast.Mult | ast.Div | ast.Pow)
+        else "number"
+    )
 
 
 def mending_edit(
     answer: Any, examples: list[tuple[tuple, Any]], tol: float, draws: bool, seconds: float
 ) -> tuple[str, tuple[int, str], str] | None:
-    """The kind, line and piece of code of an edit after which every example is right."""
+    """The kind, line and piece of code of the most telling edit that makes every example right."""
     from sklearn.base import clone
 
-    functions = source.own_functions(answer)
+    def mends(function: Any, tree: ast.Module) -> bool:
+        tools = {"_np": np, "_copy": copy.deepcopy, "_clone": clone}
+        with suppress(Exception):
+            mended = source.rebuilt(functions, function, tree, tools)
+            return all(
+                mended.__globals__.update(_count=count())
+                or agrees(call(mended, copy.deepcopy(given), draws), right, tol, draws)
+                for given, right in examples
+            )
+        return False
+
+    functions, ranks = source.own_functions(answer), list(SENTENCES)
+    best = None
     with suppress(TooSlow), limited(seconds), quiet(), np.errstate(all="ignore"):
-        for function, tree in ((f, tree) for f in functions if (tree := source.parsed(f))):
-            # An edited loop may never end.
-            for loop in (node for node in ast.walk(tree) if isinstance(node, ast.While)):
-                loop.test = ast.copy_location(_code("_ and next(_count) < 20000", loop.test), loop)
-            for kind, node, _, parent in _every_edit(tree):
-                with suppress(Exception):
-                    tools = {"_np": np, "_copy": copy.deepcopy, "_clone": clone}
-                    mended = source.rebuilt(functions, function, tree, tools)
-                    if all(
-                        mended.__globals__.update(_count=count())
-                        or agrees(call(mended, copy.deepcopy(given), draws), right, tol, draws)
-                        for given, right in examples
+        trees = [(function, tree) for function in functions if (tree := source.parsed(function))]
+        # An edited loop may never end.
+        for loop in (n for _, tree in trees for n in ast.walk(tree) if isinstance(n, ast.While)):
+            loop.test = ast.copy_location(_code("_ and next(_count) < 20000", loop.test), loop)
+        for alike in zip(*(_rounds(tree) for _, tree in trees)):
+            for (function, tree), found in zip(trees, alike):
+                for kind, node, _, parent in found:
+                    kind = _kind_in_context(kind, node, parent)
+                    if (not best or ranks.index(kind) < ranks.index(best[0])) and mends(
+                        function, tree
                     ):
-                        if isinstance(parent, ast.keyword) and parent.arg == "axis":
-                            kind = "axis"
-                        elif kind == "one" and isinstance(parent, ast.Compare | ast.Assign):
-                            kind = "number" if isinstance(node, ast.Constant) else kind
-                        return kind, source.place(function, node), source.piece(function, node)
-    return None
-
-
-def values_on_the_way(answer: Any, arguments: tuple) -> list[tuple[ast.expr, Any]]:
-    """Each expression that the function works out, with the first value that it has."""
-    functions = source.own_functions(answer)
-    if not (functions and (tree := source.parsed(functions[0]))):
-        return []
-    nodes: list[ast.expr] = []
-    seen: dict[int, Any] = {}
-
-    class Watch(ast.NodeTransformer):
-        def visit(self, node: Any) -> Any:
-            self.generic_visit(node)
-            computes = isinstance(
-                node, ast.Call | ast.BinOp | ast.Subscript | ast.Compare | ast.ListComp
-            )
-            if not computes or isinstance(vars(node).get("ctx"), ast.Store | ast.Del):
-                return node
-            nodes.append(node)
-            watched = ast.Call(
-                ast.Name("_note", ast.Load()), [ast.Constant(len(nodes) - 1), node], []
-            )
-            return ast.copy_location(watched, node)
-
-    def note(number: int, value: Any) -> Any:
-        if number not in seen:
-            seen[number] = compare.array(value) if isinstance(value, compare.VALUES) else None
-        return value
-
-    with suppress(Exception, TooSlow), limited(1), quiet():
-        tree = ast.fix_missing_locations(Watch().visit(tree))
-        source.rebuilt(functions, functions[0], tree, {"_note": note})(*copy.deepcopy(arguments))
-    return [(nodes[number], value) for number, value in seen.items() if value is not None]
-
-
-def last_right_step(
-    answer: Any, arguments: tuple, on_the_way: dict[str, Any], tol: float
-) -> tuple[list[str], tuple[int, str], str]:
-    """Which of the reference's values the answer finds too, and where it finds the last of them."""
-    found, where = [], ((0, ""), "")
-    steps = values_on_the_way(answer, arguments)
-    for name, value in on_the_way.items():
-        if node := next((node for node, own in steps if compare.same(own, value, tol)), None):
-            function = source.own_functions(answer)[0]
-            found.append(name)
-            if np.size(value) > 1 or value != round(float(value)):
-                where = source.place(function, node), source.piece(function, node)
-    return found, *where
+                        best = kind, source.place(function, node), source.piece(function, node)
+            if best:
+                break
+    return best

@@ -491,13 +491,15 @@ def compare(compare, rng):
     )
 
 
-@case("a model is compared with itself", step="the interval")
+@case("the two models rank the firms almost alike", step="the interval")
 def compare(compare, rng):
-    _, (low, high) = compare(planted_firms(rng, 600, 1), Reader(), Reader())
+    firms = planted_firms(rng, 1000, 0.5)
+    firms["retained_earnings"] = firms["working_capital"] + rng.normal(0, 0.04, len(firms))
+    _, (low, high) = compare(firms, Reader(0), Reader(1))
     check.that(
-        max(abs(low), abs(high)) < 1e-9,
-        "The comparison is not paired. On the same firms, a model and its copy never differ: use the same split and the same resampled rows for both.",
-        f"It gave ({low:.3f}, {high:.3f}), not (0, 0).",
+        high - low < 0.06,
+        "The comparison is not paired. On the same firms these two models hardly differ: use the same split and the same resampled rows for both.",
+        f"It gave ({low:.3f}, {high:.3f}).",
     )
 
 

@@ -17,7 +17,7 @@ from course.model.exercise import Exercise
 from course.model.unit import Unit, find_exercises
 from course.store.folder import Course
 from course.store.masters import load_unit
-from helpers import compare, edits, session, source
+from helpers import compare, session, source, tracing
 from helpers.session import Checks
 from helpers.task import Task, attempts
 
@@ -196,7 +196,7 @@ def _on_the_way(reference: Any, task: Task, number: int) -> dict[str, Any]:
     }
     known = [v for v in map(compare.array, [*given, result]) if v is not None]
     found: dict[str, Any] = {}
-    for node, value in edits.values_on_the_way(reference, given):
+    for node, value in tracing.values_on_the_way(reference, given):
         name = named.get((node.lineno, node.col_offset, node.end_col_offset))
         telling = (
             value.dtype.kind == "f" and 0 < value.size <= _LARGEST_ON_THE_WAY and np.any(value)

@@ -28,6 +28,7 @@ WRONG = [
     (SPREAD + "return np.sqrt(((r - r.mean(0)) ^ 2).mean(0))", ["`^` is not a power"]),
     (SPREAD + "g = r - r.mean()\n    return np.sqrt((g**2).mean(axis=0))", ["wrong axis", "line 2"]),
     (SPREAD + "g = r - r.mean(axis=0)\n    return np.ptp(g, axis=0) / 3", ["line 2, `r - r.mean(axis=0)` is right"]),
+    (SPREAD + "g = r - np.median(r) + r[0]\n    return np.sqrt((g**2).mean(axis=0))", ["One value on the way", "line 2"]),
     (SPREAD + "out = []\n    for c in r.T:\n        out.append(np.sqrt(np.var(c)))\n        return out", ["inside the loop", "line 5"]),
     (SPREAD + "return r.std(axis=0)", ["Write this one yourself"]),
     (DRAW + "ax.plot(prices, range(len(prices)), label='p')" + LABELS, ["are swapped"]),
