@@ -29,6 +29,11 @@ def configure(config: Config, root: Path) -> None:
     """Set up nbgrader for the course in `root`. `nbgrader_config.py` calls this."""
     config.CourseDirectory.root = str(root)
     config.CourseDirectory.course_id = "mlfin"
+    if {"%", "?"} & set(str(root)):
+        # nbgrader puts the path into an address as it is, where these two have a meaning.
+        from course.store import gradebook
+
+        config.CourseDirectory.db_url = gradebook.url(root / "gradebook.db")
     config.GenerateAssignment.exporter_class = Release
     config.Autograde.exporter_class = Grade
     config.GenerateFeedback.exporter_class = Feedback
@@ -95,9 +100,11 @@ class Grade(_Step):
         with Grader(course.root, trusted=self.trusted) as grader:
             summary = batch.grade(course, grader, work, force=command.force)
         self.tell(summary.lines())
+        if summary.refused:
+            raise CourseError("\n".join(summary.refused))
         if summary.unreadable:
             causes = [f"{item.student} ({item.problem})" for item in summary.unreadable]
-            raise CourseError(f"There is no score for {listed(causes)}.")
+            raise CourseError(f"This work could not be graded: {listed(causes)}.")
 
 
 class Feedback(_Step):

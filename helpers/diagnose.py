@@ -250,7 +250,8 @@ class Trial:
             return f"\n  it stopped with {outcome['message']}{printed}"
         if self.task.draws:
             return printed
-        return f"\n  it gave {compare.brief(outcome['value'])}, expected {compare.brief(right)}.{printed}"
+        got, wanted = compare.brief(outcome["value"]), compare.brief(right)
+        return f"\n  it gave {got}, expected {wanted}.{printed}"
 
     def _case(self, clause: str, case: Callable[..., None]) -> None:
         calls: list[tuple[tuple, Outcome]] = []

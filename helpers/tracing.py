@@ -27,7 +27,7 @@ def _watched(answer: Any, note: Callable[[ast.expr, Any], Any]) -> Callable[...,
             ):
                 return node
             nodes.append(node)
-            arguments = [ast.Constant(len(nodes) - 1), node]
+            arguments: list[ast.expr] = [ast.Constant(len(nodes) - 1), node]
             return ast.copy_location(ast.Call(ast.Name("_note", ast.Load()), arguments, []), node)
 
     functions = source.own_functions(answer)

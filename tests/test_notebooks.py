@@ -7,27 +7,52 @@ from pathlib import Path
 
 import pytest
 
-from course.model.answers import read_answers
+from course.model.answers import Mark, read_answers
 from course.model.exercise import Quiz, Written
-from course.model.notebook import role
+from course.model.notebook import Role, role
+from course.release.files import released_files, unit_files
 from course.store.folder import Course
-from course.store.masters import load_units, notebook_file
+from course.store.masters import load_units
 
 CHECKOUT = Course.around(Path(__file__))
 UNITS = load_units(CHECKOUT)
 each_unit = pytest.mark.parametrize("lesson", UNITS, ids=lambda unit: unit.name)
 
 
-def coding(unit):
-    return [
-        exercise for exercise in unit.exercises if exercise.tests and not isinstance(exercise, Quiz)
-    ]
+def points_of(exercises):
+    return sum(sum(exercise.points.values()) for exercise in exercises)
+
+
+def core(unit):
+    return [exercise for exercise in unit.coding if points_of([exercise])]
+
+
+def cells(unit, kind):
+    return [cell for cell in unit.master["cells"] if role(cell) is kind]
+
+
+def core_text(unit):
+    text = "\n".join(cell["source"] for cell in cells(unit, Role.TEXT))
+    return text[: text.index("\n## Going further")]
+
+
+def stated_minutes(unit):
+    return int(re.search(r"About (\d+) minutes", unit.master["cells"][0]["source"])[1])
 
 
 @each_unit
 def test_the_release_has_not_drifted(lesson):
-    released = CHECKOUT.release(lesson.name).read_bytes()
-    assert released == notebook_file(lesson.released), "Run `mlfin release`."
+    def comparable(files):
+        # The last digit of a result may depend on the processor. The audit runs the real ones.
+        return {
+            name: re.sub(rb"(\.\d\d)\d+(e-\d+)?", rb"\1", text) if name.endswith(".py") else text
+            for name, text in files.items()
+        }
+
+    released = comparable(released_files(CHECKOUT.release(lesson.name)))
+    fresh = comparable(unit_files(lesson))
+    differing = [name for name in released | fresh if released.get(name) != fresh.get(name)]
+    assert differing == [], "Run `mlfin release`."
 
 
 @each_unit
@@ -38,33 +63,72 @@ def test_the_master_is_clean(lesson):
 
 
 @each_unit
-def test_it_is_a_full_lesson(lesson):
-    code = "\n".join(cell["source"] for cell in lesson.master["cells"] if role(cell) == "lesson")
-    assert len(re.findall(r"plt\.subplots\(", code)) >= 4
-    assert "plots.slider(" in code
-    assert code.endswith(f'check.progress("{lesson.name}")')
-    assert (5 if "capstone" in lesson.name else 7) <= len(coding(lesson)) <= 10
-    assert all(exercise.task.count("<summary>Hint") >= 2 for exercise in coding(lesson))
-    assert 1 <= sum(isinstance(exercise, Written) for exercise in lesson.exercises) <= 2
-    assert 3 <= sum(isinstance(exercise, Quiz) for exercise in lesson.exercises) <= 5
+def test_the_student_draws_repairs_and_investigates(lesson):
+    planted = {
+        check.exercise.id for check in read_answers(lesson).checks if check.mark is Mark.CASE
+    }
+    draw = [exercise for exercise in core(lesson) if re.search(r"\(\s*ax,", exercise.stub)]
+    repair = [exercise for exercise in core(lesson) if "NotImplementedError" not in exercise.stub]
+    investigate = [e for e in core(lesson) if e.id in planted and len(e.tests) > 1]
+    assert draw and repair and investigate
+    assert 2 * points_of({*draw, *repair, *investigate}) >= points_of(core(lesson))
+    assert 5 <= len(core(lesson)) <= (7 if "capstone" in lesson.name else 6)
+    assert len(lesson.coding) - len(core(lesson)) <= 3
+    assert sum(isinstance(exercise, Written) for exercise in lesson.exercises) == 1
+    assert sum(isinstance(exercise, Quiz) for exercise in lesson.exercises) == 4
 
 
 @each_unit
-def test_the_opening_and_the_syllabus_state_its_true_points(lesson):
-    points = f"{sum(lesson.points.values()):g}"
-    minutes = re.search(rf"(\d+) minutes · {points} points", lesson.master["cells"][0]["source"])
-    assert minutes
+def test_each_exercise_has_hints_listed_answers_and_a_check_of_one_line(lesson):
+    answers = read_answers(lesson)
+    for exercise in lesson.coding:
+        assert exercise.task.count("<summary>Hint") >= 2
+        assert len(answers.right(exercise)) >= 2
+        assert len({answer.diagnosis for answer in answers.wrong(exercise)}) >= 3
+    tests = [test for exercise in lesson.exercises for test in exercise.tests]
+    assert [test.id for test in tests if "\n" in test.visible.strip()] == []
+
+
+@each_unit
+def test_the_students_functions_carry_the_lesson_on(lesson):
+    code = [cell["source"] for cell in cells(lesson, Role.LESSON)]
+    assert sum("if check.passed(" in source for source in code) >= 3
+    assert any("plots.slider(" in source for source in code)
+    assert code[-1] == f'check.progress("{lesson.name}")'
+
+
+@each_unit
+def test_every_figure_has_alternative_text(lesson):
+    figures = [
+        c for c in cells(lesson, Role.LESSON) if re.search(r"subplots\(|\.plot\b", c["source"])
+    ]
+    assert len(figures) >= 4
+    assert [cell["id"] for cell in figures if not cell["metadata"].get("alt")] == []
+
+
+@each_unit
+def test_the_core_is_as_long_as_it_says(lesson):
+    text = core_text(lesson)
+    sections = re.findall(r"^## .*\((\d+) minutes\)", text, re.M)
+    assert sum(map(int, sections)) == stated_minutes(lesson) <= 90
+    prose = re.sub(r"<details>.*?</details>|\$\$.*?\$\$", "", text, flags=re.S)
+    assert len(re.findall(r"\S*[A-Za-z0-9]\S*", prose)) <= 2200
+
+
+@each_unit
+def test_the_syllabus_states_its_minutes_exercises_and_points(lesson):
     syllabus = (CHECKOUT.root / "docs" / "syllabus.md").read_text(encoding="utf-8")
     [row] = [line for line in syllabus.splitlines() if line.startswith(f"| {lesson.title} |")]
-    assert row.endswith(f"| {minutes[1]} | {len(coding(lesson))} | {points} |")
+    points = points_of(lesson.exercises)
+    assert row.endswith(f"| {stated_minutes(lesson)} | {len(core(lesson))} | {points:g} |")
 
 
 def test_no_two_exercises_share_a_name():
-    names = Counter(name for unit in UNITS for exercise in coding(unit) for name in exercise.names)
+    names = Counter(name for unit in UNITS for exercise in unit.coding for name in exercise.names)
     assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_course_has_its_promised_size():
-    listed = [a for unit in UNITS for a in read_answers(unit).listed]
-    assert sum(len(coding(unit)) for unit in UNITS) >= 80
+    listed = [answer for unit in UNITS for answer in read_answers(unit).listed]
+    assert sum(len(unit.coding) for unit in UNITS) >= 80
     assert len({(a.exercise.id, a.diagnosis) for a in listed if a.diagnosis}) >= 240

@@ -11,7 +11,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from course.audit.answers import filled, references
-from course.model.notebook import role
+from course.model.notebook import role, to_bytes
 from course.store.folder import Course, write_whole
 from course.store.masters import load_units
 
@@ -25,9 +25,11 @@ def plain(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("plain"))
     shutil.copytree(CHECKOUT.root / "source", course.root / "source")
     for unit in UNITS:
-        for student, answers in [("reference", references(unit)), ("blank", {})]:
-            path = course.submitted(student, unit.name) / f"{unit.name}.ipynb"
-            write_whole(path, filled(unit, answers))
+        # nbval runs the solved lesson whole, so here only its set-up, answers and tests run.
+        solved = json.loads(filled(unit, references(unit)))
+        solved["cells"] = [cell for cell in solved["cells"] if role(cell) != "lesson"]
+        for student, content in [("reference", to_bytes(solved)), ("blank", filled(unit, {}))]:
+            write_whole(course.submitted(student, unit.name) / f"{unit.name}.ipynb", content)
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.defpath])
     for step in ("generate_assignment", "autograde"):
         environment = os.environ | {"PATH": path}
@@ -53,6 +55,9 @@ def test_a_blank_shows_the_whole_lesson_with_no_error_or_warning(plain, lesson):
     shown = cells(plain, "blank", lesson, "setup", "lesson", "solution")
     outputs = [output for cell in shown for output in cell["outputs"]]
     assert [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"] == []
-    assert sum("image/png" in output.get("data", {}) for output in outputs) >= 4
+    # The other figures are drawn by the student's own functions, and say what they wait for.
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert sum("This cell waits for" in "".join(o.get("text", "")) for o in outputs) >= 3
     for cell in cells(plain, "blank", lesson, "test"):
         assert "not attempted" in "".join(cell["outputs"][0]["text"])
+        assert cell["outputs"][0]["name"] == "stdout"

@@ -49,7 +49,7 @@ class Filling:
         for mark in found.marks:
             label = mark.enrolment.label
             if not mark.enrolment.person or not (line := self._lines.get(mark.enrolment.person)):
-                if mark.standing:
+                if mark.unit_scores:
                     told["Left out   not matched to a row of the sheet"].append(label)
                 continue
             cells = self._rows[line]
@@ -134,7 +134,7 @@ class Filling:
         self._changed.add((line, place))
 
     def _refuse_strangers(self, found: ClassMarks) -> None:
-        work = [mark.enrolment for mark in found.marks if mark.standing]
+        work = [mark.enrolment for mark in found.marks if mark.unit_scores]
         if not any(enrolment.person in self._lines or enrolment.candidates for enrolment in work):
             raise CourseError(
                 f"None of the graded work on {found.unit.name} matches a student in "
@@ -165,11 +165,11 @@ class Filling:
 
 def _comment(unit: Unit, mark: Mark) -> str:
     """The feedback page in short. Both LMSs that take a comment read it as HTML."""
-    if not mark.standing or mark.status is not Status.GRADED:
+    if not mark.unit_scores or mark.status is not Status.GRADED:
         return f"{_SIGN} {_NO_GRADE[mark.status]}"
     counts = [
         p
-        for p in exercise_scores(unit, mark.standing)
+        for p in exercise_scores(unit, mark.unit_scores)
         if p.exercise.points.keys() <= mark.cells.keys()
     ]
     scope = "" if len(counts) == len(unit.exercises) else " autograded"

@@ -88,7 +88,7 @@ def _who(mark: Mark) -> list[str]:
 
 
 def _note(mark: Mark, has_roster: bool) -> str:
-    enrolment, notes = mark.enrolment, [mark.standing.problem] if mark.standing else []
+    enrolment, notes = mark.enrolment, [mark.unit_scores.problem] if mark.unit_scores else []
     if enrolment.group:
         notes.append(f"in the group {enrolment.group}")
     if enrolment.candidates:

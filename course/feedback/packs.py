@@ -3,10 +3,10 @@
 import io
 import zipfile
 
+from course.feedback.as_notebook import as_notebook
 from course.lms.known import KNOWN
 from course.model.attempts import Attempt
 from course.model.enrolments import Enrolment
-from course.model.notebook import new_cell, to_bytes
 from course.model.roster import LmsName, Person, squashed
 from course.model.wording import counted, listed
 from course.store.folder import Course, write_whole
@@ -71,17 +71,8 @@ def _in_the_form_of(name: str, page: str) -> bytes:
         case "zip":
             return _zipped({"feedback.html": page.encode()})
         case "ipynb":
-            return _as_notebook(page)
+            return as_notebook(page)
     return b""
-
-
-def _as_notebook(page: str) -> bytes:
-    body = page.partition("<body>")[2].rpartition("</body>")[0].strip()
-    # On one line, and with no sign of mathematics, Markdown leaves the HTML as it is.
-    entities = {ord(char): f"&#{ord(char)};" for char in "\n\r$\\`@"}
-    source = f"<div>{body.translate(entities)}</div>"
-    cells = [new_cell("markdown", source, "feedback")]
-    return to_bytes({"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells})
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

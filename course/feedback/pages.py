@@ -62,7 +62,7 @@ def write_feedback(
 def _write(course: Course, marks: ClassMarks, chosen: Callable[[str], bool]) -> Returned:
     unit, pages, written = marks.unit, {}, set()
     for mark in marks.marks:
-        if not (scores := mark.standing):
+        if not (scores := mark.unit_scores):
             continue
         # The members of a group share one page.
         path = course.feedback(scores.student, unit.name)

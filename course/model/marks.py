@@ -16,7 +16,7 @@ from course.model.wording import counted, listed
 @dataclass(frozen=True)
 class Mark:
     enrolment: Enrolment
-    standing: UnitScores | None
+    unit_scores: UnitScores | None
     lateness: Lateness
     #: The most that each cell that counts can earn.
     cells: dict[str, float]
@@ -25,15 +25,15 @@ class Mark:
     def status(self) -> Status:
         if self.lateness.excused:
             return Status.EXCUSED
-        if self.standing:
-            return Status.UNREADABLE if self.standing.problem else Status.GRADED
+        if self.unit_scores:
+            return Status.UNREADABLE if self.unit_scores.problem else Status.GRADED
         return Status.UNMATCHED if self.enrolment.in_doubt else Status.ABSENT
 
     @property
     def scores(self) -> dict[str, float | None]:
-        if not self.standing or self.status is not Status.GRADED:
+        if not self.unit_scores or self.status is not Status.GRADED:
             return {}
-        return {cell: self.standing.scores[cell] for cell in self.cells}
+        return {cell: self.unit_scores.scores[cell] for cell in self.cells}
 
     @property
     def max_points(self) -> float:

@@ -41,7 +41,7 @@ def write_report(course: Course, wanted: Sequence[str] = ()) -> Path:
 
 def _analyse(marks: ClassMarks) -> Analysis:
     """A group's work counts once, unless all its members are excused."""
-    work = [(mark.standing, mark.lateness.excused) for mark in marks.marks if mark.standing]
+    work = [(mark.unit_scores, mark.lateness.excused) for mark in marks.marks if mark.unit_scores]
     counted = {scores.student: scores for scores, excused in work if not excused}
     left_out = {scores.student for scores, _ in work} - counted.keys()
     return analyse(marks.unit, list(counted.values()), len(left_out))

@@ -36,7 +36,7 @@ def test_canvas_gets_each_page_in_the_form_of_the_students_file(
     as_notebook, as_zip = pack.values()
     nbformat.validate(notebook := nbformat.reads(as_notebook.decode(), 4))
     (text,) = (cell.source for cell in notebook.cells)
-    assert "21 / 24 points" in text and "&#36;5" in text and "&lt;script&gt;" in text
+    assert "21 / 24 points" in text and "<span>&#36;</span>5" in text and "&lt;script&gt;" in text
     assert "\n" not in text
     page = course.feedback("40002", LESSON).read_bytes()
     assert packed(io.BytesIO(as_zip)) == {"feedback.html": page}

@@ -51,7 +51,7 @@ def run_test(
     if not failure:
         return PASSED
     # `check.answer` catches errors beside the student's code, so they have not crossed the line.
-    if test.step is not None and failure.__cause__:
+    if test.step is not None and isinstance(failure.__cause__, Exception):
         student.errors.append(failure.__cause__)
     return _failure(failure, visible=bool(seen))
 

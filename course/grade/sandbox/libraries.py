@@ -1,7 +1,6 @@
 """Import, once, what every submission would otherwise spend seconds importing."""
 
 import ast
-import inspect
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
@@ -50,5 +49,3 @@ def preload(modules: Iterable[str]) -> None:
         # It may name a function. If it is a broken module, the cell that imports it will say so.
         with suppress(Exception, SystemExit):
             import_module(name)
-    # To find a cell's source, `inspect` first resolves the path of every module. It keeps them.
-    inspect.getmodule(compile("", "<no file>", "exec"))
