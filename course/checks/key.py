@@ -141,7 +141,9 @@ _keys: dict[tuple, Key] = {}
 
 def key_of(unit: Unit) -> Key:
     """One key for all the submissions to a unit, and for the audit's parts of it."""
-    content = unit.folder, unit.answers_file, *(cell["source"] for cell in unit.master["cells"])
+    data = [(path, path.stat().st_mtime_ns) for path in unit.folder.glob("data/**/*")]
+    cells = (cell["source"] for cell in unit.master["cells"])
+    content = unit.folder, unit.answers_file, unit.seconds, *data, *cells
     # A part of a unit has fewer tests, but each of its tasks is the same.
     if content not in _keys:
         _keys[content] = Key(replace(unit, exercises=find_exercises(unit.master, unit.released)))
