@@ -23,7 +23,7 @@ class Trial:
     exercise: Exercise
     verdict: Verdict
     outputs: list[Output] = field(default_factory=list)
-    #: What the student's code raised during the test.
+    #: What the student's code raised, if that ended the test, or the limit that stopped it.
     errors: tuple[BaseException, ...] = ()
     #: Whether the test was left out, because the function to be mended is still as handed out.
     unmended: bool = False
@@ -45,6 +45,7 @@ class Run:
         self.failures: dict[Statement, BaseException] = {}
         self.notes: list[str] = []
         self._history: list[Statement] = []
+        self._text = "\n".join(cell.source for cell in notebook.cells if cell.own)
 
     def grade(self, tests: Mapping[str, tuple[Exercise, Test]], needed: set[Statement]) -> None:
         """Try these tests. `needed` holds the statements that their answers lean on."""
@@ -111,8 +112,9 @@ class Run:
             visible_outputs.append(outputs.safe(self.student.outputs()))
 
         try:
-            verdict = run_test(self.unit, exercise, test, self.student, keep_outputs)
-            errors: tuple[BaseException, ...] = tuple(self.student.errors)
+            verdict = run_test(self.unit, exercise, test, self.student, keep_outputs, self._text)
+            # A check may provoke errors on purpose. They count only if an error ended it.
+            errors: tuple[BaseException, ...] = tuple(self.student.errors) if verdict.error else ()
         except Stopped as stop:
             verdict = Verdict(Outcome.FAILED, f"Your code {stop}.", visible=not visible_outputs)
             errors = (stop,)

@@ -54,15 +54,17 @@ def _show(kind: str, content: str) -> None:
 
 
 def _reply(action: Callable[..., Any], *arguments: Any) -> bytes:
+    def packed(**reply: Any) -> bytes:
+        return json.dumps(reply | {"shown": bool(_outputs or plt.get_fignums())}).encode()
+
     try:
         with warnings.catch_warnings(action="ignore"):
-            reply = {"value": wire.encode(action(*arguments), _hold)}
+            return packed(value=wire.encode(action(*arguments), _hold))
     except MemoryError:
         # Whatever filled the memory may still hold it. The judge will start afresh.
         os._exit(1)
     except BaseException as error:
-        reply = {"error": builtin_name(error), "message": str(error)[:500]}
-    return json.dumps(reply | {"shown": bool(_outputs or plt.get_fignums())}).encode()
+        return packed(error=builtin_name(error), message=str(error)[:500])
 
 
 class _Stream(io.TextIOBase):
