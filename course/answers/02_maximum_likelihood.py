@@ -1,46 +1,652 @@
-"""Model-written answers for lesson 2."""
+"""Lesson 2: examples, planted cases and model-written answers."""
 
 import math
-from collections import Counter
 
 import numpy as np
 import pandas as pd
 from scipy import optimize, special, stats
+from sklearn.linear_model import PoissonRegressor
 
-from course.answers import right, wrong
+from course.answers import case, examples, right, wrong
+from helpers import check
 
 EQUIVALENT = {
-    "constrained_mle: np.clip(outcomes.mean(), low, high) → np.clip(low, outcomes.mean(), high)": (
-        "Both are min(max(mean, low), high)."
-    ),
+    "constrained_mle: min(max(share_of_ones, low), high) → min(high, max(share_of_ones, low))": "The function is symmetric.",
+    "constrained_mle: max(share_of_ones, low) → max(low, share_of_ones)": "The function is symmetric.",
+    "draw_peak: 1 - mle → mle - 1": "The difference is squared.",
+    "draw_peak: thetas - mle → mle - thetas": "The difference is squared.",
+    "degrees_of_freedom: stats.t.logpdf(returns, nu, loc=returns.mean(), scale=scale).sum → stats.t.logpdf(returns, nu, loc=returns.mean(), scale=scale).mean": "The same candidate wins.",
+    "forecast_peaks: cases[:last] - means[:last] → means[:last] - cases[:last]": "The difference is squared.",
 }
 
 
-@right
-def binomial_probability(s, n, theta):
-    orders = math.factorial(n) / (math.factorial(s) * math.factorial(n - s))
-    return orders * theta**s * (1 - theta) ** (n - s)
+def tosses(rng, n, ones):
+    return rng.permutation(np.arange(n) < ones).astype(int)
+
+
+def fraction(rng, low, high):
+    return round(rng.uniform(low, high), 2)
+
+
+# Exercise 1
+
+
+@examples(without=("bernoulli", "binom", "log_loss"))
+def log_likelihood(rng):
+    yield "there are a few clients", tosses(rng, 7, 2), fraction(rng, 0.1, 0.4)
+    yield "there are a few clients", tosses(rng, 5, 4), fraction(rng, 0.55, 0.9)
+    yield "there are thousands of clients", tosses(rng, 3000, 800), fraction(rng, 0.1, 0.4)
+    for theta in (0, 1):
+        yield "theta is 0 or 1 and the data are certain", np.full(3, theta), float(theta)
+        yield "theta is 0 or 1 and the data are impossible", tosses(rng, 4, 1), float(theta)
 
 
 @right
+def log_likelihood(outcomes, theta):
+    s = outcomes.sum()
+    return special.xlogy(s, theta) + special.xlogy(len(outcomes) - s, 1 - theta)
+
+
+@right
+def log_likelihood(outcomes, theta):
+    chances = [theta if y else 1 - theta for y in outcomes]
+    return -math.inf if 0 in chances else sum(map(math.log, chances))
+
+
+@wrong("Only the defaulters are counted. Clients who paid are evidence too.")
+def log_likelihood(outcomes, theta):
+    return special.xlogy(outcomes, theta).sum()
+
+
+@wrong("That is the likelihood itself. Return its logarithm.")
+def log_likelihood(outcomes, theta):
+    return np.where(outcomes == 1, theta, 1 - theta).prod()
+
+
+@wrong("A long product underflows to zero before its logarithm is taken. Add up logarithms.")
+def log_likelihood(outcomes, theta):
+    return np.log(np.where(outcomes == 1, theta, 1 - theta).prod())
+
+
+@wrong("0 × log 0 gives NaN. An outcome that never occurred should add nothing.")
+def log_likelihood(outcomes, theta):
+    return np.sum(outcomes * np.log(theta) + (1 - outcomes) * np.log(1 - theta))
+
+
+@wrong("0 × log 0 gives NaN when the data are certain. A count of zero should add nothing.")
+def log_likelihood(outcomes, theta):
+    return outcomes.sum() * np.log(theta) + (1 - outcomes).sum() * np.log(1 - theta)
+
+
+@wrong("A theta of 0 or 1 does not always make the data impossible. It may make them certain.")
+def log_likelihood(outcomes, theta):
+    return np.log(np.where(outcomes == 1, theta, 1 - theta)).sum() if 0 < theta < 1 else -np.inf
+
+
+@wrong("The outcomes are swapped. `theta` is the probability of a 1.")
+def log_likelihood(outcomes, theta):
+    return np.log(np.where(outcomes == 0, theta, 1 - theta)).sum()
+
+
+@wrong("Write this one yourself")
+def log_likelihood(outcomes, theta):
+    return stats.bernoulli.logpmf(outcomes, theta).sum()
+
+
+# Exercise 2
+
+
+@examples
+def constrained_mle(rng):
+    low, high = fraction(rng, 0.2, 0.3), fraction(rng, 0.65, 0.75)
+    yield "the peak lies inside the interval", tosses(rng, 11, rng.integers(4, 8)), low, high
+    yield "the peak lies below the interval", tosses(rng, 7, 1), low, high
+    yield "the peak lies above the interval", tosses(rng, 9, 8), low, high
+    yield "all the outcomes are the same", np.zeros(4, int), 0.0, high
+    yield "all the outcomes are the same", np.ones(3, int), low, 1.0
+
+
+@right
+def constrained_mle(outcomes, low, high):
+    return np.clip(np.mean(outcomes), low, high)
+
+
+@right
+def constrained_mle(outcomes, low, high):
+    return sorted([low, sum(outcomes) / len(outcomes), high])[1]
+
+
+@wrong("That is the peak without limits. It may lie outside the allowed interval.")
+def constrained_mle(outcomes, low, high):
+    return outcomes.mean()
+
+
+@wrong("The upper limit matters too, when the peak lies above it.")
+def constrained_mle(outcomes, low, high):
+    return max(outcomes.mean(), low)
+
+
+@wrong("The lower limit matters too, when the peak lies below it.")
+def constrained_mle(outcomes, low, high):
+    return min(outcomes.mean(), high)
+
+
+@wrong("That is the count of ones, cut off at the limits. The MLE is their share.")
+def constrained_mle(outcomes, low, high):
+    return np.clip(outcomes.sum(), low, high)
+
+
+@wrong("A peak above the interval gives the lower limit. The nearer end has the higher likelihood.")
+def constrained_mle(outcomes, low, high):
+    return outcomes.mean() if low <= outcomes.mean() <= high else low
+
+
+@wrong("That is the share of zeros, within the limits. `theta` is the probability of a 1.")
+def constrained_mle(outcomes, low, high):
+    return np.clip(1 - outcomes.mean(), low, high)
+
+
+# Exercise 3
+
+
+@examples
+def draw_peak(rng):
+    yield "defaults are common", tosses(rng, 23, rng.integers(7, 11)), np.linspace(0.1, 0.8, 15)
+    yield "defaults are rare", tosses(rng, 17, rng.integers(1, 3)), np.linspace(0.02, 0.4, 9)
+
+
+def peak_parts(outcomes, thetas):
+    curve = stats.bernoulli.logpmf(outcomes[:, None], thetas).sum(axis=0)
+    top = stats.bernoulli.logpmf(outcomes, outcomes.mean()).sum()
+    return curve, top, outcomes.mean(), stats.sem(outcomes, ddof=0)
+
+
+def draw_parts(ax, thetas, exact, mle, se, reach=2, height=-2):
+    ax.plot(thetas, exact, label="log-likelihood")
+    ax.plot(thetas, -0.5 * ((thetas - mle) / se) ** 2, label="quadratic approximation")
+    ax.scatter([mle - reach * se, mle + reach * se], [height, height], label="± 2 SE")
+    ax.set(xlabel="theta", ylabel="relative log-likelihood")
+    ax.legend()
+
+
+@right
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - top, mle, se)
+
+
+@right
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    ax.axvline(mle)
+    ax.plot(thetas, -((thetas - mle) ** 2) / (2 * se**2), label="parabola")
+    ax.plot(thetas, curve - top, ".-", label="exact")
+    ax.plot(mle + 2 * se, -2, "o", label="upper end")
+    ax.plot(mle - 2 * se, -2, "o", label="lower end")
+    ax.set(xlabel="PD", ylabel="drop")
+    ax.legend()
+
+
+@wrong("That is ℓ(θ) itself. Subtract its value at the MLE, so that the peak is at height 0.")
+def draw_peak(ax, outcomes, thetas):
+    curve, _, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve, mle, se)
+
+
+@wrong("The highest value on the grid is subtracted. The MLE itself need not be on the grid.")
+def draw_peak(ax, outcomes, thetas):
+    curve, _, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - curve.max(), mle, se)
+
+
+@wrong("Your standard error is the variance of the estimate. A square root is missing.")
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - top, mle, se**2)
+
+
+@wrong("Your standard error is the spread of one outcome. It must shrink as the sample grows.")
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, _ = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - top, mle, outcomes.std())
+
+
+@wrong("Your standard error is upside down. A sharper peak must give a smaller error.")
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - top, mle, 1 / se)
+
+
+@wrong("The dots are at height 0. Put them on the parabola.")
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - top, mle, se, height=0)
+
+
+@wrong("The dots are one standard error from the MLE. The interval reaches two.")
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - top, mle, se, reach=1, height=-0.5)
+
+
+# Exercise 4
+
+
+@examples(without=("dirichlet",))
+def category_probabilities(rng):
+    def observed(labels, counts):
+        return rng.permutation(np.repeat(labels, counts))
+
+    seen, grades = observed(["A", "B", "C"], rng.permutation([1, 2, 4])), ["AAA", "AA", "A", "BBB"]
+    yield "the categories are sorted and alpha is 0", seen, ["A", "B", "C"], 0
+    yield "alpha is positive", seen, ["A", "B", "C"], fraction(rng, 0.2, 0.9)
+    yield (
+        "the categories are not sorted",
+        observed(grades, rng.permutation([1, 2, 3, 5])),
+        grades,
+        0,
+    )
+    for alpha in (0, 2):
+        numbers = observed([10, 30], rng.permutation([2, 3]))
+        yield "a category never occurs", numbers, [10, 20, 30], alpha
+
+
+@right
+def category_probabilities(observed, categories, alpha):
+    counts = pd.Series(observed).value_counts().reindex(categories, fill_value=0)
+    return (counts + alpha) / (len(observed) + alpha * len(categories))
+
+
+@right
+def category_probabilities(observed, categories, alpha):
+    total = len(observed) + alpha * len(categories)
+    return [(list(observed).count(label) + alpha) / total for label in categories]
+
+
+def tally(observed, categories):
+    return np.array([np.sum(observed == label) for label in categories])
+
+
+@wrong("Those are counts. Probabilities add up to 1.")
+def category_probabilities(observed, categories, alpha):
+    return tally(observed, categories) + alpha
+
+
+@wrong("Those are the sorted labels that occur. Go through `categories`, seen or not, in order.")
+def category_probabilities(observed, categories, alpha):
+    counts = np.unique(observed, return_counts=True)[1] + alpha
+    return counts / counts.sum()
+
+
+@wrong("That is alphabetical order. Follow the order of `categories`.")
+def category_probabilities(observed, categories, alpha):
+    counts = tally(observed, sorted(categories)) + alpha
+    return counts / counts.sum()
+
+
+@wrong("The extra observations belong in the total as well.")
+def category_probabilities(observed, categories, alpha):
+    return (tally(observed, categories) + alpha) / len(observed)
+
+
+@wrong("The total grows by alpha for every category, not just once.")
+def category_probabilities(observed, categories, alpha):
+    return (tally(observed, categories) + alpha) / (len(observed) + alpha)
+
+
+@wrong("The total must also grow by alpha for a category that never occurs.")
+def category_probabilities(observed, categories, alpha):
+    return (tally(observed, categories) + alpha) / (len(observed) + alpha * len(set(observed)))
+
+
+@wrong("Alpha is added to the shares. It is a number of observations, so add it to the counts.")
+def category_probabilities(observed, categories, alpha):
+    padded = tally(observed, categories) / len(observed) + alpha
+    return padded / padded.sum()
+
+
+# Exercise 5
+
+
+@examples
+def degrees_of_freedom(rng):
+    def returns(days):
+        return (0.3 + rng.standard_t(rng.uniform(4.5, 7), days)).round(2)
+
+    candidates = np.array([3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 10, 30])
+    yield "there is one year of returns", returns(250), candidates
+    yield "there are many years of returns", returns(9000), candidates
+    yield "many returns are given as fractions", returns(1500) / 100, candidates
+    yield "there are many returns and unsorted candidates", returns(1500), np.roll(candidates, 1)
+
+
+def densities_under(returns, candidates):
+    nus = candidates[:, None]
+    return stats.t.pdf(returns, nus, returns.mean(), returns.std() * np.sqrt(1 - 2 / nus))
+
+
+@right
+def degrees_of_freedom(returns, candidates):
+    return candidates[np.log(densities_under(returns, candidates)).mean(axis=1).argmax()]
+
+
+@right
+def degrees_of_freedom(returns, candidates):
+    z = stats.zscore(returns)
+    return min(candidates, key=lambda nu: stats.t.nnlf((nu, 0, math.sqrt(1 - 2 / nu)), z))
+
+
+@wrong(
+    "On a long sample the first candidate still wins. A long product is out of range, even if you take its logarithm afterwards."
+)
+def degrees_of_freedom(returns, candidates):
+    return candidates[np.log(densities_under(returns, candidates).prod(axis=1)).argmax()]
+
+
+@wrong("That maximises the sum of the densities, which has another peak than their product.")
+def degrees_of_freedom(returns, candidates):
+    return candidates[densities_under(returns, candidates).sum(axis=1).argmax()]
+
+
+@wrong("The logarithms are multiplied. The logarithm of a product is a sum.")
+def degrees_of_freedom(returns, candidates):
+    return candidates[np.log(densities_under(returns, candidates)).prod(axis=1).argmax()]
+
+
+@wrong("That is the least likely candidate. Look for the highest log-likelihood.")
+def degrees_of_freedom(returns, candidates):
+    return candidates[np.log(densities_under(returns, candidates)).sum(axis=1).argmin()]
+
+
+@wrong("That is a position in `candidates`. Return the value that stands there.")
+def degrees_of_freedom(returns, candidates):
+    return np.log(densities_under(returns, candidates)).sum(axis=1).argmax()
+
+
+# Exercise 6: planted waves, whose best curve is known.
+
+
+def wave(days, peak_day, height):
+    t = np.arange(1, days + 1) / peak_day
+    return height * (t * np.exp(1 - t)) ** 3
+
+
+def counted(means):
+    return means.round().astype(int)
+
+
+def with_noise(rng, means, size):
+    """Counts with waves of error in them, arranged so that `means` is still the best fit."""
+    t = np.arange(1, len(means) + 1)
+    errors = size * np.sign(np.sin(t / 3.5 + rng.uniform(0, 0.5)))
+    # Take out the part of the errors that another curve of this family could follow.
+    basis = np.linalg.qr(np.sqrt(means)[:, None] * np.c_[t**0, np.log(t), t]).Q
+    errors -= basis @ (basis.T @ (np.sqrt(means) * errors)) / np.sqrt(means)
+    return counted(means * (1 + errors).clip(0))
+
+
+def column(table, name, rows):
+    check.that(
+        hasattr(table, "keys") and name in table,
+        "Return a DataFrame with the columns `peak_day`, `peak_cases` and `dispersion`.",
+        f"The column `{name}` is missing.",
+    )
+    values = np.array(list(table[name]), float).ravel()
+    check.that(len(values) == rows, "The table must have one row for each of the `last_days`.")
+    return values
+
+
+def near(got, wanted):
+    """Wide enough for an average over n - 3 days, as some textbooks take it."""
+    return abs(got / wanted - 1) < 0.08
+
+
+def peaks(table, rows):
+    return column(table, "peak_day", rows), column(table, "peak_cases", rows)
+
+
+@case("the counts lie on a curve, and its peak has passed", step="the peak")
+def forecast_peaks(forecast_peaks, rng):
+    peak_day, height = rng.integers(22, 36), rng.integers(3000, 7000)
+    [day], [top] = peaks(forecast_peaks(counted(wave(120, peak_day, height)), [70]), 1)
+    found = (
+        f"It gave {top:,.0f} cases on day {day:g}. The true peak is {height:,} on day {peak_day}."
+    )
+    check.that(
+        abs(top - np.log(height)) > 0.5,
+        "That is the logarithm of the peak's height. Return a number of cases.",
+        found,
+    )
+    check.that(
+        min(abs(day - 1), abs(day - 120)) > 1,
+        "The fitted curve never turns. It needs both features, log t and t.",
+        found,
+    )
+    check.that(
+        abs(top / height - 1) < 0.01,
+        "The curve misses counts that it could fit exactly. Use the features log t and t, with t from 1, and no penalty (`alpha=0`). An optimiser must have converged.",
+        found,
+    )
+    check.that(
+        abs(day + 1 - peak_day) > 0.4,
+        "The peak is one day early. Positions start at 0, but the days start at 1.",
+        found,
+    )
+    check.that(abs(day - peak_day) < 0.6, "The height is right, but the day is not.", found)
+
+
+@case("the counts are scattered widely around the curve", step="the peak")
+def forecast_peaks(forecast_peaks, rng):
+    means = wave(60, rng.integers(20, 24), rng.integers(300, 600))
+    cases = with_noise(rng, means, 0.6)
+    _, [top] = peaks(forecast_peaks(cases, [60]), 1)
+    found = f"It gave a height of {top:,.0f}, and maximum likelihood gives {means.max():,.0f}."
+    check.that(
+        top != cases.max(), "That is the highest count, not the top of a fitted curve.", found
+    )
+    check.that(
+        abs(top / means.max() - 1) < 0.02,
+        "That is not the Poisson MLE. Least squares, on the counts or on their logarithms, gives another curve. So does a penalty, or an optimiser that has not converged.",
+        found,
+    )
+
+
+@case("the peak comes after the last count", step="the peak")
+def forecast_peaks(forecast_peaks, rng):
+    for peak_day in (rng.integers(48, 60), 200):
+        means = wave(120, peak_day, rng.integers(4, 9) * 100_000)
+        [day], [top] = peaks(forecast_peaks(counted(means[:40]), [40]), 1)
+        found = f"It gave {top:,.0f} cases on day {day:g}. The true curve is highest on day {means.argmax() + 1}, with {means.max():,.0f}."
+        check.that(
+            day > 40,
+            "The peak is sought only among days that have counts. Extend the fitted curve to day 120.",
+            found,
+        )
+        check.that(
+            np.isclose(day, means.argmax() + 1, atol=2.5 if peak_day < 120 else 0.5)
+            and np.isclose(top, means.max(), rtol=0.05),
+            "That is not the highest point of the fitted curve among days 1 to 120. A curve that is still rising is highest on day 120.",
+            found,
+        )
+
+
+@case("some counts are changed, and the forecasts are made again", step="no hindsight")
+def forecast_peaks(forecast_peaks, rng):
+    means = wave(120, rng.integers(22, 28), rng.integers(3000, 7000))
+    last = int(rng.integers(36, 42))
+
+    def heights(changed_days):
+        cases = counted(means)
+        cases[changed_days] *= 3
+        return column(forecast_peaks(cases, [last + 20, last]), "peak_cases", 2)
+
+    def same(one, other):
+        return np.isclose(one, other, rtol=1e-4)
+
+    plain, later = heights(slice(0)), heights(slice(last + 1, None))
+    check.that(
+        same(later[1], plain[1]) or not same(later[0], plain[0]),
+        "The rows are not in the order of `last_days`.",
+    )
+    check.that(
+        same(later[1], plain[1]),
+        "A forecast moves when later counts change, so it uses hindsight. Fit only on the days up to each last day.",
+    )
+    check.that(
+        same(heights(last)[1], plain[1]),
+        "A forecast uses the count of the next day. Day 1 is at position 0.",
+    )
+    check.that(
+        not same(heights(last - 1)[1], plain[1]),
+        "A forecast ignores the count of its own last day, which is known by the evening.",
+    )
+    check.that(
+        not same(heights(slice(8))[0], plain[0]),
+        "A forecast ignores the first days. Fit the curve to all the days that are known.",
+    )
+    check.that(
+        np.allclose(plain, means.max(), rtol=0.25),
+        "The forecasts are far from the true peak. Get the peak right first.",
+    )
+
+
+@case("the scatter around the curve is known", step="the dispersion")
+def forecast_peaks(forecast_peaks, rng):
+    for size in (0.5, 0.02):
+        means = wave(60, rng.integers(20, 28), rng.integers(3000, 7000))
+        cases = with_noise(rng, means, size)
+        truth = stats.chisquare(cases, means * cases.sum() / means.sum()).statistic / 60
+        [got] = column(forecast_peaks(np.r_[cases, np.full(60, 9000)], [60]), "dispersion", 1)
+        found = f"It gave {got:,.1f}, and the true dispersion is {truth:,.1f}."
+        for mistaken, sentence in [
+            (60 * truth, "That is a sum over the days. The dispersion is an average."),
+            (truth**0.5, "That is the square root of the dispersion."),
+            (
+                np.mean((cases - means) ** 2),
+                "Each squared error must be divided by that day's fitted mean.",
+            ),
+        ]:
+            check.that(near(got, truth) or not near(got, mistaken), sentence, found)
+        check.that(
+            near(got, truth),
+            "The dispersion is wrong. Divide each squared error by that day's fitted mean, and average over the fitted days only. The fit itself must be right too.",
+            found,
+        )
+
+
+def peak_table(cases, last_days, fit, horizon=120, spread=np.mean):
+    t = np.arange(1, horizon + 1)
+    features, rows = np.c_[np.ones(horizon), np.log(t), t], []
+    for last in last_days:
+        means = fit(features, cases[:last])
+        dispersion = spread((cases[:last] - means[:last]) ** 2 / means[:last])
+        rows.append(
+            {"peak_day": t[means.argmax()], "peak_cases": means.max(), "dispersion": dispersion}
+        )
+    return pd.DataFrame(rows)
+
+
+def by_scikit_learn(features, known, alpha=0):
+    model = PoissonRegressor(alpha=alpha, max_iter=1000)
+    return model.fit(features[: len(known), 1:], known).predict(features[:, 1:])
+
+
+def by_logarithms(features, known):
+    return np.exp(features @ np.linalg.lstsq(features[: len(known)], np.log(known + 0.5))[0])
+
+
+def by_optimiser(features, known):
+    seen = features[: len(known)]
+    start = np.linalg.lstsq(seen, np.log(known + 1))[0]
+    best = optimize.minimize(
+        lambda w: np.sum(np.exp(seen @ w) - known * (seen @ w)), start, method="Nelder-Mead"
+    )
+    return np.exp(features @ best.x)
+
+
+@right
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, last_days, by_scikit_learn)
+
+
+@right
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, last_days, by_optimiser, spread=lambda e: e.sum() / (len(e) - 3))
+
+
+@wrong("uses hindsight")
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, [len(cases)] * len(last_days), by_scikit_learn)
+
+
+@wrong("count of the next day")
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, [min(last + 1, len(cases)) for last in last_days], by_scikit_learn)
+
+
+@wrong("not the Poisson MLE")
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, last_days, by_logarithms)
+
+
+@wrong("penalty")
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, last_days, lambda X, y: by_scikit_learn(X, y, alpha=1))
+
+
+@wrong("Extend the fitted curve")
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, last_days, by_scikit_learn, horizon=len(cases))
+
+
+@wrong("one day early")
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, last_days, by_scikit_learn).eval("peak_day = peak_day - 1")
+
+
+@wrong("a sum over the days")
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, last_days, by_scikit_learn, spread=np.sum)
+
+
+@wrong("ignores the count of its own last day")
+def forecast_peaks(cases, last_days):
+    return pd.DataFrame(
+        [{"peak_day": 34, "peak_cases": 5000, "dispersion": 110} for _ in last_days]
+    )
+
+
+# Exercise 7
+
+
+@examples(without=("binom", "binomtest", "bdtr"))
+def binomial_probability(rng):
+    yield "some clients default", int(rng.integers(2, 4)), 7, fraction(rng, 0.15, 0.4)
+    yield "nobody defaults", 0, int(rng.integers(3, 7)), fraction(rng, 0.1, 0.3)
+    yield "everybody defaults", 4, 4, fraction(rng, 0.6, 0.9)
+
+
+@right
 def binomial_probability(s, n, theta):
-    chances = np.array([1.0])
-    for _ in range(n):
-        chances = np.convolve(chances, [1 - theta, theta])
-    return chances[s]
+    return special.binom(n, s) * theta**s * (1 - theta) ** (n - s)
 
 
-@wrong("one particular sequence")
+@right
+def binomial_probability(s, n, theta):
+    return (np.polynomial.Polynomial([1 - theta, theta]) ** n).coef[s]
+
+
+@wrong("That is one particular sequence. The defaults can fall in several orders.")
 def binomial_probability(s, n, theta):
     return theta**s * (1 - theta) ** (n - s)
 
 
-@wrong("n − s of them")
+@wrong("Count the clients who pay: there are n − s of them, not 1 − s.")
 def binomial_probability(s, n, theta):
     return math.comb(n, s) * theta**s * (1 - theta) ** (1 - s)
 
 
-@wrong("roles are swapped")
+@wrong("The roles are swapped: theta is the probability of a default.")
 def binomial_probability(s, n, theta):
     return math.comb(n, s) * theta ** (n - s) * (1 - theta) ** s
 
@@ -50,276 +656,80 @@ def binomial_probability(s, n, theta):
     return stats.binom.pmf(s, n, theta)
 
 
-@right
-def log_likelihood(outcomes, theta):
-    s = sum(outcomes)
-    return special.xlogy(s, theta) + special.xlogy(len(outcomes) - s, 1 - theta)
+# Exercise 8
 
 
-@right
-def log_likelihood(outcomes, theta):
-    total = 0.0
-    for y in outcomes:
-        chance = theta if y else 1 - theta
-        if chance == 0:
-            return -math.inf
-        total += math.log(chance)
-    return total
+@examples
+def grouping_gain(rng):
+    def shuffled(labels, sizes, defaults):
+        order = rng.permutation(sum(sizes))
+        outcomes = np.concatenate([tosses(rng, n, s) for n, s in zip(sizes, defaults)])
+        return np.repeat(labels, sizes)[order], outcomes[order]
+
+    yield "there are two groups", *shuffled(["late", "punctual"], [3, rng.integers(5, 9)], [2, 1])
+    yield "there are three groups", *shuffled([7, 2, 40], [4, 3, rng.integers(4, 8)], [1, 2, 3])
+    yield (
+        "a group has only one outcome",
+        *shuffled([1, 2, 3], [2, rng.integers(3, 6), 1], [0, 1, 1]),
+    )
 
 
-@wrong("sign is reversed")
-def log_likelihood(outcomes, theta):
-    return -np.log(np.where(outcomes, theta, 1 - theta)).sum()
+def best_fit(outcomes):
+    return -len(outcomes) * stats.entropy([outcomes.mean(), 1 - outcomes.mean()])
 
 
-@wrong("their term is missing")
-def log_likelihood(outcomes, theta):
-    return special.xlogy(outcomes, theta).sum()
-
-
-@wrong("average per client")
-def log_likelihood(outcomes, theta):
-    return np.log(np.where(outcomes, theta, 1 - theta)).mean()
-
-
-@wrong("underflows")
-def log_likelihood(outcomes, theta):
-    return np.log(np.prod(np.where(outcomes, theta, 1 - theta)))
-
-
-@wrong("An outcome that never occurred")
-def log_likelihood(outcomes, theta):
-    return np.sum(outcomes * np.log(theta) + (1 - outcomes) * np.log(1 - theta))
-
-
-@wrong("at one end of the range")
-def log_likelihood(outcomes, theta):
-    return np.sum(special.xlogy(outcomes, theta) + (1 - outcomes) * np.log(1 - theta))
-
-
-@wrong("finite stand-in")
-def log_likelihood(outcomes, theta):
-    theta = np.clip(theta, 1e-12, 1 - 1e-12)
-    return np.log(np.where(outcomes, theta, 1 - theta)).sum()
-
-
-@right
-def grid_mle(log_lik, grid):
-    return max(grid, key=log_lik)
-
-
-@right
-def grid_mle(log_lik, grid):
-    return pd.Series({theta: log_lik(theta) for theta in grid}).idxmax()
-
-
-@wrong("least likely")
-def grid_mle(log_lik, grid):
-    return min(grid, key=log_lik)
-
-
-@wrong("a position in the grid")
-def grid_mle(log_lik, grid):
-    return np.argmax([log_lik(theta) for theta in grid])
-
-
-@wrong("height of the peak")
-def grid_mle(log_lik, grid):
-    return max(log_lik(theta) for theta in grid)
-
-
-@wrong("for any log-likelihood")
-def grid_mle(log_lik, grid):
-    best, height = None, -999
-    for theta in grid:
-        if log_lik(theta) > height:
-            best, height = theta, log_lik(theta)
-    return best
-
-
-@wrong("one value at a time")
-def grid_mle(log_lik, grid):
-    return grid[np.argmax(log_lik(grid))]
-
-
-@right
-def optimiser_mle(log_lik, low, high):
-    start = [(low + high) / 2]
-    return optimize.minimize(lambda x: -log_lik(x[0]), start, bounds=[(low, high)]).x
-
-
-@right
-def optimiser_mle(log_lik, low, high):
-    while high - low > 1e-5:
-        left, right = (2 * low + high) / 3, (low + 2 * high) / 3
-        low, high = (left, high) if log_lik(left) < log_lik(right) else (low, right)
-    return low
-
-
-@right
-def optimiser_mle(log_lik, low, high):
-    return optimize.minimize(lambda t: -log_lik(t), (low + high) / 2, bounds=[(low, high)]).x[0]
-
-
-@wrong("SciPy minimises")
-def optimiser_mle(log_lik, low, high):
-    return optimize.minimize_scalar(log_lik, bounds=(low, high)).x
-
-
-@wrong("objective's value")
-def optimiser_mle(log_lik, low, high):
-    return optimize.minimize_scalar(lambda t: -log_lik(t), bounds=(low, high)).fun
-
-
-@wrong("stuck between 0 and 1")
-def optimiser_mle(log_lik, low, high):
-    return optimize.minimize_scalar(lambda t: -log_lik(t), bounds=(0, 1)).x
-
-
-@right
-def constrained_mle(outcomes, low, high):
-    return min(max(sum(outcomes) / len(outcomes), low), high)
-
-
-@right
-def constrained_mle(outcomes, low, high):
-    return sorted([low, np.mean(outcomes), high])[1]
-
-
-@wrong("unconstrained peak")
-def constrained_mle(outcomes, low, high):
-    return outcomes.mean()
-
-
-@wrong("upper limit binds")
-def constrained_mle(outcomes, low, high):
-    return max(outcomes.mean(), low)
-
-
-@wrong("count of ones")
-def constrained_mle(outcomes, low, high):
-    return np.clip(outcomes.sum(), low, high)
-
-
-def peak(sample):
-    return stats.bernoulli.logpmf(sample, np.mean(sample)).sum()
-
-
-def peaks(groups, outcomes):
-    return sum(peak(outcomes[groups == label]) for label in set(groups))
+def best_fits(groups, outcomes):
+    return [best_fit(outcomes[groups == label]) for label in np.unique(groups)]
 
 
 @right
 def grouping_gain(groups, outcomes):
-    rates = pd.Series(outcomes).groupby(groups).transform("mean")
-    return stats.bernoulli.logpmf(outcomes, rates).sum() - peak(outcomes)
+    return sum(best_fits(groups, outcomes)) - best_fit(outcomes)
 
 
 @right
 def grouping_gain(groups, outcomes):
-    def entropy(sample):
-        return len(sample) * stats.entropy(list(Counter(sample).values()))
-
-    return entropy(outcomes) - sum(entropy(outcomes[groups == g]) for g in set(groups))
+    table = pd.crosstab(groups, outcomes)
+    return stats.chi2_contingency(table, correction=False, lambda_="log-likelihood").statistic / 2
 
 
-@wrong("subtraction is reversed")
+@wrong("That is the grouped model alone. Subtract the model with one rate.")
 def grouping_gain(groups, outcomes):
-    return peak(outcomes) - peaks(groups, outcomes)
+    return sum(best_fits(groups, outcomes))
 
 
-@wrong("grouped model alone")
-def grouping_gain(groups, outcomes):
-    return peaks(groups, outcomes)
-
-
-@wrong("not the mean of the rates")
+@wrong("The shared MLE is the rate over all clients, not the mean of the groups' rates.")
 def grouping_gain(groups, outcomes):
     shared = pd.Series(outcomes).groupby(groups).mean().mean()
-    return peaks(groups, outcomes) - stats.bernoulli.logpmf(outcomes, shared).sum()
+    return sum(best_fits(groups, outcomes)) - stats.bernoulli.logpmf(outcomes, shared).sum()
 
 
-@wrong("0 × log 0 again")
+@wrong("Only the last group is counted. Add up the parts of all the groups.")
+def grouping_gain(groups, outcomes):
+    return best_fits(groups, outcomes)[-1] - best_fit(outcomes)
+
+
+@wrong("A group with a rate of 0 or 1 gives NaN. That is 0 × log 0 again.")
 def grouping_gain(groups, outcomes):
     rates = pd.Series(outcomes).groupby(groups).transform("mean").to_numpy()
-    return np.sum(outcomes * np.log(rates) + (1 - outcomes) * np.log(1 - rates)) - peak(outcomes)
+    return np.sum(outcomes * np.log(rates) + (1 - outcomes) * np.log(1 - rates)) - best_fit(
+        outcomes
+    )
 
 
-@wrong("Only the last group")
-def grouping_gain(groups, outcomes):
-    for label in np.unique(groups):
-        apart = peak(outcomes[groups == label])
-    return apart - peak(outcomes)
+# Exercise 9
 
 
-@right
-def category_probabilities(observed, categories, alpha):
-    seen = Counter(observed)
-    return [(seen[k] + alpha) / (len(observed) + alpha * len(categories)) for k in categories]
-
-
-@right
-def category_probabilities(observed, categories, alpha):
-    padded = pd.Series(observed).value_counts().reindex(categories, fill_value=0) + alpha
-    return padded / padded.sum()
-
-
-@wrong("Those are counts")
-def category_probabilities(observed, categories, alpha):
-    return [np.sum(observed == k) + alpha for k in categories]
-
-
-@wrong("still needs its place")
-def category_probabilities(observed, categories, alpha):
-    padded = np.unique(observed, return_counts=True)[1] + alpha
-    return padded / padded.sum()
-
-
-@wrong("alphabetical order")
-def category_probabilities(observed, categories, alpha):
-    padded = np.array([np.sum(observed == k) + alpha for k in sorted(categories)])
-    return padded / padded.sum()
-
-
-@wrong("belong in the total")
-def category_probabilities(observed, categories, alpha):
-    return [(np.sum(observed == k) + alpha) / len(observed) for k in categories]
-
-
-@wrong("not just once")
-def category_probabilities(observed, categories, alpha):
-    return [(np.sum(observed == k) + alpha) / (len(observed) + alpha) for k in categories]
+@examples
+def beds_needed(rng):
+    yield "a stay lasts one day", rng.integers(1, 90, 4), fraction(rng, 0.1, 0.4), 1
+    yield "a stay lasts several days", rng.integers(1, 90, 7), fraction(rng, 0.1, 0.4), 3
+    yield "the series is shorter than a stay", rng.integers(1, 90, 3), fraction(rng, 0.1, 0.4), 5
 
 
 @right
-def poisson_log_likelihood(counts, means):
-    return sum(y * math.log(mu) - mu - math.lgamma(y + 1) for y, mu in zip(counts, means))
-
-
-@right
-def poisson_log_likelihood(counts, means):
-    log_factorials = [np.log(np.arange(1, y + 1)).sum() for y in counts]
-    return counts @ np.log(means) - means.sum() - sum(log_factorials)
-
-
-@wrong("factorial is missing")
-def poisson_log_likelihood(counts, means):
-    return np.sum(counts * np.log(means) - means)
-
-
-@wrong("exp(−μ) is missing")
-def poisson_log_likelihood(counts, means):
-    return np.sum(counts * np.log(means) - special.gammaln(counts + 1))
-
-
-@wrong("one factor short")
-def poisson_log_likelihood(counts, means):
-    return np.sum(counts * np.log(means) - means - special.gammaln(counts))
-
-
-@wrong("large count overflows")
-def poisson_log_likelihood(counts, means):
-    return np.log(means**counts * np.exp(-means) / special.factorial(counts)).sum()
+def beds_needed(cases, share, stay):
+    return np.convolve(share * cases, np.ones(stay))[: len(cases)]
 
 
 @right
@@ -327,35 +737,26 @@ def beds_needed(cases, share, stay):
     return share * pd.Series(cases).rolling(stay, min_periods=1).sum()
 
 
-@right
-def beds_needed(cases, share, stay):
-    beds = [0.0] * len(cases)
-    for admitted, count in enumerate(cases):
-        for day in range(admitted, min(admitted + stay, len(cases))):
-            beds[day] += share * count
-    return beds
-
-
-@wrong("Those are admissions")
+@wrong("Those are admissions. Yesterday's patients are still in their beds.")
 def beds_needed(cases, share, stay):
     return share * cases
 
 
-@wrong("one day too long")
+@wrong("Patients stay one day too long. The day of admission counts.")
 def beds_needed(cases, share, stay):
-    return [share * cases[max(0, t - stay) : t + 1].sum() for t in range(len(cases))]
+    return np.convolve(share * cases, np.ones(stay + 1))[: len(cases)]
 
 
-@wrong("Nobody ever leaves")
+@wrong("Nobody ever leaves. Free each bed after `stay` days.")
 def beds_needed(cases, share, stay):
-    return share * np.cumsum(cases)
+    return share * cases.cumsum()
 
 
-@wrong("first days are lost")
-def beds_needed(cases, share, stay):
-    return [share * cases[t - stay + 1 : t + 1].sum() for t in range(len(cases))]
-
-
-@wrong("not yet full")
+@wrong("The first days are NaN. A window that is not yet full still holds patients.")
 def beds_needed(cases, share, stay):
     return share * pd.Series(cases).rolling(stay).sum()
+
+
+@wrong("The first days are wrong. A slice that starts below 0 counts from the end of the array.")
+def beds_needed(cases, share, stay):
+    return [share * cases[t - stay + 1 : t + 1].sum() for t in range(len(cases))]
