@@ -49,7 +49,9 @@ class Trial:
 
     def _attempts(self, calls: list[tuple]) -> list[Outcome]:
         task = self.task
-        outcomes = source.beside(self.answer, attempts, calls, task.draws, task.seconds)
+        # The grader's machine may be slower than the one on which the check passed.
+        seconds = task.seconds * (2 if source.is_remote(self.answer) else 1)
+        outcomes = source.beside(self.answer, attempts, calls, task.draws, seconds)
         for outcome in outcomes:
             if outcome.get("error") == "NotImplementedError":
                 within = str(outcome.get("within", ""))

@@ -62,7 +62,15 @@ def together(grader: Grader, unit: Unit, trials: list[Trial]) -> list[str]:
     Where that shows a breach, each is graded again among the references, to find whose it is.
     """
     by_exercise = [[t for t in trials if t.exercise.id == item.id] for item in unit.exercises]
-    packs = [[trial for trial in pack if trial] for pack in zip_longest(*by_exercise)]
+    # Where an exercise has no trial left, its reference shows whether another answer spoils it.
+    spare = [
+        _full_marks(item, item.reference, "the reference") if trials and _is_quick(item) else None
+        for item, trials in zip(unit.exercises, by_exercise)
+    ]
+    packs = [
+        [trial for own, other in zip(pack, spare) if (trial := own or other)]
+        for pack in zip_longest(*by_exercise)
+    ]
     notebooks = [
         (only(unit, *(t.exercise for t in pack)), {t.exercise.id: t.source for t in pack})
         for pack in packs
@@ -75,6 +83,11 @@ def together(grader: Grader, unit: Unit, trials: list[Trial]) -> list[str]:
     ]
     again = [(unit, references(unit) | {t.exercise.id: t.source}) for t in suspects]
     return [line for t, found in zip(suspects, grade(grader, again)) for line in t.review(found)]
+
+
+def _is_quick(exercise: Exercise) -> bool:
+    """An exercise in named steps is an investigation, which fits models."""
+    return not any(test.step for test in exercise.tests)
 
 
 def _own(trial: Trial, failures: Failures) -> Failures:

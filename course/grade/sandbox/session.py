@@ -26,7 +26,8 @@ from traitlets.config import Config
 
 from course.grade.sandbox import wire
 from course.model import limits
-from helpers.check import builtin_name
+from helpers import session
+from helpers.habits import builtin_name
 
 #: Opens a request to run statements. Every other request is a pickle.
 RUN = b"run"
@@ -111,7 +112,6 @@ class Session:
         from sklearn.model_selection import cross_val_score
 
         cross_val_score(LogisticRegression(), np.eye(4), [0, 1, 0, 1], cv=2, scoring="roc_auc")
-        inspect.getsource(_hold)
         plt.plot([0, 1])
         self.outputs()
 
@@ -121,6 +121,8 @@ class Session:
         # The same notebook earns the same score on every run, even if it forgot a seed.
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
+        # The judge runs the checks. Here they do nothing, and no lesson cell waits for one.
+        session.current.get().checks = None
         # A notebook can import a module that it wrote itself.
         sys.path.append(scratch := os.getcwd())  # noqa: PTH109
         while True:
@@ -143,8 +145,6 @@ class Session:
         # As in a kernel, `inspect` and tracebacks can find a function's source. The checks read it.
         name = code.co_filename
         linecache.cache[name] = len(cell), None, cell.splitlines(keepends=True), name
-        # Otherwise `inspect` searches every loaded module for the file, which takes 100 ms.
-        inspect.modulesbyfile[name] = "__main__"
         value = eval(code, self.shell.user_ns)
         if code.co_flags & inspect.CO_COROUTINE:
             value = asyncio.run(value)

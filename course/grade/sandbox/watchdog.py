@@ -22,6 +22,9 @@ class Watchdog:
         #: Whether the judge is waiting for a reply.
         self.awaited = False
         self.reason = ""
+        # The unit's own data lie there already, and are not the student's doing.
+        given = [path.stat().st_size for path in scratch.glob("data/**/*")]
+        self._given = sum(given), len(given)
         self._done = threading.Event()
         threading.Thread(target=self._watch, args=(self._cpu(),), daemon=True).start()
 
@@ -48,7 +51,7 @@ class Watchdog:
                     self.reason = f"ran for more than {self.seconds:g} seconds"
                 elif self.process.num_threads() > limits.THREADS:
                     self.reason = f"started more than {limits.THREADS} threads"
-                elif _overfull(self.scratch):
+                elif _overfull(self.scratch, *self._given):
                     self.reason = "wrote more files than grading allows"
         self.kill()
 
@@ -62,8 +65,8 @@ def _wants_to_run(pid: int) -> bool:
     return False
 
 
-def _overfull(scratch: Path) -> bool:
-    pending, size, count = [str(scratch)], 0, 0
+def _overfull(scratch: Path, given_size: int, given_count: int) -> bool:
+    pending, size, count = [str(scratch)], -given_size, -given_count
     while pending:
         try:
             for entry in os.scandir(pending.pop()):
