@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import permutations, zip_longest
 
 from course.audit import contract, pasting
 from course.audit.answers import filled, references
 from course.grade.pool import Grader
 from course.model.answers import Answer, Answers
-from course.model.exercise import Exercise, Quiz, Test
+from course.model.exercise import CodeExercise, Exercise, Quiz, Test
 from course.model.unit import Unit
 from course.model.verdict import NOT_ATTEMPTED, Verdict
 from helpers.check import OPTIONS
@@ -61,16 +61,16 @@ def together(grader: Grader, unit: Unit, trials: list[Trial]) -> list[str]:
 
     Where that shows a breach, each is graded again among the references, to find whose it is.
     """
-    by_exercise = [[t for t in trials if t.exercise.id == item.id] for item in unit.exercises]
-    # Where an exercise has no trial left, its reference shows whether another answer spoils it.
-    spare = [
-        _full_marks(item, item.reference, "the reference") if trials and _is_quick(item) else None
-        for item, trials in zip(unit.exercises, by_exercise)
-    ]
-    packs = [
-        [trial for own, other in zip(pack, spare) if (trial := own or other)]
-        for pack in zip_longest(*by_exercise)
-    ]
+    packs = []
+    # Every second exercise keeps its reference, to show whether a neighbour's answer spoils it.
+    for tried, others in permutations([unit.exercises[::2], unit.exercises[1::2]]):
+        by_exercise = [[t for t in trials if t.exercise.id == item.id] for item in tried]
+        neighbours = [
+            _full_marks(item, item.reference, "the reference")
+            for item in others
+            if isinstance(item, CodeExercise) and _is_quick(item)
+        ]
+        packs += [[*filter(None, pack), *neighbours] for pack in zip_longest(*by_exercise)]
     notebooks = [
         (only(unit, *(t.exercise for t in pack)), {t.exercise.id: t.source for t in pack})
         for pack in packs
@@ -86,8 +86,9 @@ def together(grader: Grader, unit: Unit, trials: list[Trial]) -> list[str]:
 
 
 def _is_quick(exercise: Exercise) -> bool:
-    """An exercise in named steps is an investigation, which fits models."""
-    return not any(test.step for test in exercise.tests)
+    """Not an investigation, which is tested in steps, nor a figure or a repair."""
+    is_blank = "NotImplementedError" in exercise.stub and "(ax," not in exercise.stub
+    return is_blank and not any(test.step for test in exercise.tests)
 
 
 def _own(trial: Trial, failures: Failures) -> Failures:
