@@ -1,98 +1,51 @@
-"""The figures that the capstone quotes, and the margins of its thresholds."""
+"""The figures that the capstone quotes, and its tests on the held-out clients."""
 
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from pytest import approx
-from sklearn.compose import make_column_transformer
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.tree import DecisionTreeClassifier
 
 from course import heldout
-from course.store.folder import Course
-from course.store.masters import load_unit
-from helpers import check
+from course.checks.key import key_of
+from helpers import check, diagnose
 
 UNSEEN = heldout.clients()
-GINI_STEPS, PROFIT_STEPS = np.array([0.46, 0.50, 0.54]), np.array([400, 540])
 
 
-def gini(defaulted, p):
-    return 2 * roc_auc_score(defaulted, p) - 1
+def gini(defaulted, pds):
+    return 2 * roc_auc_score(defaulted, pds) - 1
 
 
-def profit(defaulted, p, cutoff=0.2):
-    return np.mean((p < cutoff) * np.where(defaulted, -8000, 2000))
+def on_held_out(master, lesson, step, fit_scorecard):
+    """Run the hidden lines that follow a step's planted cases."""
+    hidden = next(t.hidden for item in master.coding for t in item.tests if step in (t.step or ""))
+    exec(hidden[hidden.index("with check.expecting") :], lesson | {"fit_scorecard": fit_scorecard})
 
 
-def on_unseen(lesson, model):
-    model.fit(lesson["X"], lesson["y"])
-    return UNSEEN["default"], model.predict_proba(UNSEEN[lesson["X"].columns])[:, 1]
+def test_boosting_with_default_settings_earns_no_step(master, lesson):
+    checks = key_of(master).checks
+    for step in checks.steps["fit_scorecard"]:
+        with pytest.raises(check.Mistake, match="Rule 1 is broken"):
+            diagnose.Trial(lambda *_: lesson["booster"], checks.hidden("fit_scorecard", step)).run()
 
 
-def out_of_fold(lesson, model):
-    X, y = lesson["X"], lesson["y"]
-    return y, cross_val_predict(model, X, y, cv=lesson["folds"], method="predict_proba")[:, 1]
+@pytest.mark.parametrize(("step", "told"), [("calibration", "0.05"), ("ranking", "below 0.49")])
+def test_the_held_out_clients_pass_the_reference_and_fail_a_plain_logit(master, lesson, step, told):
+    on_held_out(master, lesson, step, lesson["fit_scorecard"])
+    with pytest.raises(check.Mistake, match=told):
+        on_held_out(master, lesson, step, lambda *_: lesson["small_logit"])
 
 
-def one_hot_logit():
-    one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
-    status = (one_hot, [f"PAY_{month}" for month in "023456"])
-    columns = make_column_transformer(status, remainder=StandardScaler())
-    return make_pipeline(columns, LogisticRegression(solver="newton-cholesky"))
+@pytest.mark.parametrize("step", ["calibration", "ranking"])
+def test_looked_up_labels_earn_nothing_and_are_never_passed_in(master, lesson, step):
+    def look_up(rows):
+        assert list(rows.columns) == list(lesson["X"].columns)
+        return np.eye(2)[UNSEEN["default"]]
 
-
-@pytest.fixture(scope="module")
-def hidden():
-    unit = load_unit(Course.around(Path(__file__)).source("11_capstone"))
-    return {test.id: test.hidden for exercise in unit.exercises for test in exercise.tests}
-
-
-@pytest.mark.parametrize(
-    ("model", "gini_steps", "profit_steps"),
-    [
-        (make_pipeline(StandardScaler(), LogisticRegression()), 0, 0),
-        (DecisionTreeClassifier(max_depth=4, random_state=0), 1, 1),
-        (one_hot_logit(), 2, 1),
-        (HistGradientBoostingClassifier(max_iter=20, early_stopping=False), 3, 2),
-    ],
-)
-def test_the_steps_part_the_models_and_cross_validation_foresees_it(
-    lesson, model, gini_steps, profit_steps
-):
-    tested, validated = on_unseen(lesson, model), out_of_fold(lesson, model)
-    assert sum(gini(*tested) >= GINI_STEPS) == gini_steps
-    assert sum(profit(*tested) >= PROFIT_STEPS) == profit_steps
-    assert abs(gini(*tested) - GINI_STEPS).min() > 0.008
-    assert abs(profit(*tested) - PROFIT_STEPS).min() > 15
-    assert gini(*tested) == approx(gini(*validated), abs=0.02 if gini(*validated) > 0.52 else 0.04)
-    assert profit(*tested) == approx(profit(*validated), abs=50)
-    assert profit(*tested, cutoff=0.5) < PROFIT_STEPS[0] - 40
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_good_models_clear_the_top_steps_whatever_the_seed(lesson, seed):
-    for model in [
-        HistGradientBoostingClassifier(random_state=seed),
-        RandomForestClassifier(30, min_samples_leaf=30, max_samples=0.5, random_state=seed),
-    ]:
-        tested = on_unseen(lesson, model)
-        assert GINI_STEPS[-1] + 0.008 < gini(*tested) < 0.60
-        assert PROFIT_STEPS[-1] + 15 < profit(*tested) < 700
-        defaulted, p = tested
-        assert defaulted[p >= 0.5].mean() > 0.6  # so refusing them pays when gain equals loss
-
-
-def test_a_memoriser_reaches_no_step(lesson):
-    tested = on_unseen(lesson, DecisionTreeClassifier(random_state=0))
-    assert gini(*tested) < 0.3 and profit(*tested) < 300
+    with pytest.raises(check.Mistake, match="No honest model"):
+        on_held_out(master, lesson, step, lambda *_: SimpleNamespace(predict_proba=look_up))
 
 
 def test_the_order_of_the_held_out_rows_says_nothing():
@@ -100,68 +53,44 @@ def test_the_order_of_the_held_out_rows_says_nothing():
     assert gini(UNSEEN["default"], UNSEEN.index) == approx(0, abs=0.04)
 
 
-@pytest.mark.parametrize(
-    "cell", [*(f"scorecard-step-{n}" for n in "123"), *(f"profit-step-{n}" for n in "12")]
-)
-def test_looked_up_labels_earn_nothing_and_are_never_passed_in(lesson, hidden, cell):
-    def look_up(rows):
-        assert list(rows.columns) == list(lesson["X"].columns)
-        return np.eye(2)[UNSEEN["default"]]
-
-    answers = {
-        "fit_scorecard": lambda *_: SimpleNamespace(predict_proba=look_up),
-        "choose_clients": lambda features, defaulted, rows, *_: look_up(rows)[:, 0] == 1,
-    }
-    with pytest.raises(check.Mistake, match="No honest model"):
-        exec(hidden[f"u11-{cell}"], lesson | answers)
+def test_the_forecasts_and_their_luck(lesson):
+    own = lesson["forecast_gini"](lesson["fit_scorecard"], lesson["X"], lesson["y"])
+    assert (*lesson["forecasts"], own) == approx((0.47, 0.56, 0.54), abs=0.006)
+    assert 2 * np.std(lesson["ginis"]) == approx(0.03, abs=0.005)
 
 
-@pytest.mark.parametrize("constant", [0.25, 0.36, 0.46])
-@pytest.mark.parametrize("cell", ["u11-forecast-test", "u11-forecast-small"])
-def test_no_constant_wins_the_forecast(lesson, hidden, cell, constant):
-    with pytest.raises(check.Mistake, match="missed by more|off on small files"):
-        exec(hidden[cell], lesson | {"forecast_gini": lambda *_: constant})
+@pytest.mark.parametrize(("column", "values"), [("PAY_AMT1", "payments"), ("LIMIT_BAL", "limits")])
+def test_only_the_unconstrained_curves_rise(lesson, column, values):
+    def largest_rise(model):
+        tables = [lesson["a_few"].assign(**{column: value}) for value in lesson[values]]
+        return np.diff([model.predict_proba(table)[:, 1] for table in tables], axis=0).max()
+
+    assert largest_rise(lesson["champion"]) <= 0 < largest_rise(lesson["booster"]) - 0.005
 
 
-def test_the_incumbent(lesson):
-    tested = on_unseen(lesson, lesson["incumbent"])
-    assert lesson["incumbent_gini"] == approx(0.47, abs=0.005)
-    assert gini(*tested) == approx(0.44, abs=0.005)
-    assert profit(*tested) > PROFIT_STEPS[0] + 10
-    assert np.interp(0.2, lesson["predicted"], lesson["observed"]) < 0.16
-    earned = 2000 * lesson["good_lent"] - 8000 * lesson["bad_lent"]
-    assert lesson["cutoffs"][earned.argmax()] > 0.23
+def test_the_incumbent_overstates_the_risk_of_its_fourth_group(lesson):
+    table = lesson["calibration_table"](lesson["y_valid"], lesson["pd_incumbent"])
+    assert table.loc[4].tolist() == approx([0.27, 0.20], abs=0.005)
 
 
-def test_deep_trees_memorise(lesson):
-    training, validation = (lesson[name].mean(axis=1) for name in ("on_training", "on_validation"))
-    assert training[-1] > 0.9 and validation[-1] < validation.max() - 0.1
-
-
-def test_the_groups_that_are_refused_more_also_default_more(lesson):
-    by_sex = lesson["outcome"].groupby(lesson["sex"]).mean()
-    assert (by_sex.loc["Men"] > by_sex.loc["Women"]).all()
-    by_age = lesson["outcome"].groupby(lesson["age_band"], observed=True).mean()
-    assert (by_age.iloc[[0, 3]].min() > by_age.iloc[[1, 2]].max()).all()
+def test_risk_explains_only_part_of_the_refusals(lesson):
+    by_sex = lesson["outcomes"].groupby(lesson["sex"]).mean()
+    assert by_sex["Refused"].idxmax() == "Men"
+    by_age = lesson["outcomes"].groupby(lesson["age_band"], observed=True).mean()
+    assert by_age["Refused"].idxmax() == "≤ 25"
+    gap = by_age.loc["36–50"] - by_age.loc["26–35"]
+    assert gap["Defaulted"] > 0.02 and abs(gap["Refused"]) < 0.01
     limits = lesson["X"]["LIMIT_BAL"].groupby(lesson["age_band"], observed=True).median()
     assert limits.idxmin() == "≤ 25"
 
 
 def test_the_memo(lesson):
-    X, y = lesson["X"], lesson["y"]
-    _, p = out_of_fold(lesson, lesson["fit_scorecard"](X[:1500], y[:1500]))
-    assert gini(y, p) == approx(0.56, abs=0.006)
-    assert np.mean(p < 0.2) == approx(2 / 3, abs=0.02)
-    assert profit(y, p) == approx(580, abs=15)
-    assert profit(y, p, cutoff=1) == approx(-210, abs=5)
+    assert lesson["offered"].mean() == approx(2 / 3, abs=0.03)
+    assert lesson["earned"] == approx(550, abs=15)
+    refused = [lesson["audit"][band][0] for band in ("≤ 25", "36–50")]
+    assert refused == approx([0.36, 0.20], abs=0.015)
 
-    refused = ~lesson["choose_clients"](X[:18_000], y[:18_000], X[18_000:], 2000, 8000)
-    rates = {}
-    for groups in (lesson["sex"], lesson["age_band"]):
-        rates |= lesson["group_error_rates"](
-            y.to_numpy()[18_000:], refused, groups.to_numpy()[18_000:]
-        )
-    quoted = {"Men": (0.27, 0.33), "Women": (0.25, 0.35), "≤ 25": (0.36, 0.28)}
-    for group, pair in (quoted | dict.fromkeys(["26–35", "36–50"], (0.24, 0.35))).items():
-        assert rates[group] == approx(pair, abs=0.02)
-    assert (lesson["age_band"][18_000:] == "≤ 25").sum() < 800
+
+def test_deep_trees_memorise(lesson):
+    shallow, deep = lesson["by_depth"][6], lesson["by_depth"][20]
+    assert deep["Training"] > 0.9 and deep["Validation"] < shallow["Validation"] - 0.1
