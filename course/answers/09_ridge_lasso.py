@@ -1,27 +1,81 @@
-"""Model-written answers for lesson 9."""
+"""Lesson 9: examples, planted cases and model-written answers."""
+
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import Lasso, LinearRegression, Ridge
+from sklearn.base import clone
+from sklearn.linear_model import Lasso, LassoCV, LinearRegression, Ridge, RidgeCV
+from sklearn.metrics import r2_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    KFold,
+    cross_validate,
+    train_test_split,
+    validation_curve,
+)
 
-from course.answers import right, wrong
+from course.answers import case, examples, right, wrong
+from helpers import check, data
 
 EQUIVALENT = {
-    "ridge_fit: X.mean(axis=0) @ w → w @ X.mean(axis=0)": "A dot product of vectors commutes.",
-    "effective_parameters: X - X.mean(axis=0) → X.mean(axis=0) - X": "The two signs cancel.",
-    "effective_parameters: centred.T @ centred → centred @ centred.T": (
-        "Both products have the same non-zero eigenvalues, and only those count."
-    ),
-    "soft_threshold: np.maximum(np.abs(z) - t, 0) → np.maximum(0, np.abs(z) - t)": (
-        "A maximum ignores order."
-    ),
-    "lasso_sweep: max(abs(rho) - alpha, 0) → max(0, abs(rho) - alpha)": "A maximum ignores order.",
-    "fit_by_sweeps: means @ w → w @ means": "A dot product of vectors commutes.",
-    "fit_by_sweeps: w - before → before - w": "Only the size of the move is used.",
+    "soft_threshold: np.maximum(np.abs(z) - t, 0) → np.maximum(0, np.abs(z) - t)": "A maximum ignores order.",
+    "lasso_sweep: np.clip(rho, -alpha, alpha) → np.clip(-alpha, rho, alpha)": "Clipping first takes the maximum of these two.",
     "emptying_alpha: y - y.mean() → y.mean() - y": "Only the size of the covariance is used.",
-    "choose_alpha: log.groupby('alpha')['validation'].mean"
-    " → log.groupby('alpha')['validation'].sum": "Every alpha has the same number of folds.",
+    "penalty_contest: np.geomspace(0.1, 100000.0) → np.geomspace(100000.0, 0.1)": "The grid is the student's choice.",
+    "penalty_contest: np.geomspace(0.1, 100000.0) → np.geomspace(1.1, 100000.0)": "The grid is the student's choice.",
+    "penalty_contest: np.geomspace(0.1, 100000.0) → np.geomspace(0.1, 100001.0)": "The grid is the student's choice.",
+    "penalty_contest: np.geomspace(0.1, 100000.0) → np.geomspace(0.1, 99999.0)": "The grid is the student's choice.",
+    "penalty_contest: np.geomspace(0.01, 10, 15) → np.geomspace(10, 0.01, 15)": "The grid is the student's choice.",
+    "penalty_contest: np.geomspace(0.01, 10, 15) → np.geomspace(0.01, 11, 15)": "The grid is the student's choice.",
+    "penalty_contest: np.geomspace(0.01, 10, 15) → np.geomspace(0.01, 9, 15)": "The grid is the student's choice.",
+    "penalty_contest: np.geomspace(0.01, 10, 15) → np.geomspace(0.01, 10, 16)": "The grid is the student's choice.",
+    "penalty_contest: np.geomspace(0.01, 10, 15) → np.geomspace(0.01, 10, 14)": "The grid is the student's choice.",
 }
+
+
+def features(rng, rows, columns):
+    return rng.normal(rng.uniform(1, 3, columns), 2, (rows, columns)).round(1)
+
+
+def targets(rng, X):
+    return (5 - 1.5 * X[:, 0] + rng.normal(size=len(X))).round(1)
+
+
+# Exercise 1
+
+
+@case("the target is a copy of the first feature")
+def shuffled_r2(shuffled_r2, rng):
+    X, repeats = rng.normal(size=(41, 12)), int(rng.integers(5, 8))
+    luck = np.asarray(shuffled_r2(X, X[:, 0].copy(), repeats, rng), float)
+    found = f"With {repeats} repeats, it gave {luck.round(2)}."
+    check.that(luck.shape == (repeats,), "Return one score for each repeat.", found)
+    check.that(
+        luck.min() < 0.99,
+        "The fit is still perfect, so each row has kept its own target. Fit to the shuffled `y`, and leave the rows of `X` alone.",
+        found,
+    )
+    check.that(
+        luck.min() >= 0,
+        "A training R² of OLS is never negative. Score each fit on the same rows and shuffled targets that it was fitted to.",
+        found,
+    )
+    check.that(np.ptp(luck) > 1e-9, "The scores are all alike. Shuffle afresh each time.", found)
+
+
+@case("there are six rows, so that every possible shuffle can be listed")
+def shuffled_r2(shuffled_r2, rng):
+    X, y = rng.normal(1, 1, (6, 2)), rng.normal(4, 2, 6)
+    orders = np.array(list(permutations(y - y.mean())))
+    basis = np.linalg.qr(X - X.mean(axis=0))[0]
+    possible = ((orders @ basis) ** 2).sum(axis=1) / (orders**2).sum(axis=1)
+    luck = np.asarray(shuffled_r2(X, y, 4, rng), float)
+    check.that(luck.shape == (4,), "Return one score for each repeat.")
+    check.that(
+        np.abs(luck[:, None] - possible).min(axis=1).max() < 1e-7,
+        "No shuffle of the targets gives these scores. Use each target exactly once, fit with an intercept, and return the R² unrounded.",
+    )
 
 
 def training_r2(X, y):
@@ -30,38 +84,58 @@ def training_r2(X, y):
 
 @right
 def shuffled_r2(X, y, repeats, rng):
-    scores = []
-    for _ in range(repeats):
-        rng.shuffle(y)
-        scores.append(training_r2(X, y))
-    return scores
+    return [training_r2(X[rng.permutation(len(X))], y) for _ in range(repeats)]
 
 
 @right
 def shuffled_r2(X, y, repeats, rng):
-    return pd.Series([training_r2(X, y[np.argsort(rng.random(len(y)))]) for _ in range(repeats)])
+    scores, y = np.zeros(repeats), y.copy()
+    for k in range(repeats):
+        rng.shuffle(y)
+        scores[k] = r2_score(y, LinearRegression().fit(X, y).predict(X))
+    return scores
 
 
-@wrong("link survives")
+@wrong("each row has kept its own target")
 def shuffled_r2(X, y, repeats, rng):
     orders = [rng.permutation(len(y)) for _ in range(repeats)]
     return [training_r2(X[order], y[order]) for order in orders]
 
 
-@wrong("same shuffled targets")
+@wrong("never negative")
 def shuffled_r2(X, y, repeats, rng):
     return [LinearRegression().fit(X, rng.permutation(y)).score(X, y) for _ in range(repeats)]
 
 
-@wrong("Shuffle anew")
+@wrong("all alike")
 def shuffled_r2(X, y, repeats, rng):
-    fake = rng.permutation(y)
-    return [training_r2(X, fake) for _ in range(repeats)]
+    return [training_r2(X, rng.permutation(y))] * repeats
 
 
 @wrong("one score for each repeat")
 def shuffled_r2(X, y, repeats, rng):
     return np.mean([training_r2(X, rng.permutation(y)) for _ in range(repeats)])
+
+
+@wrong("each target exactly once")
+def shuffled_r2(X, y, repeats, rng):
+    return [training_r2(X, rng.choice(y, len(y))) for _ in range(repeats)]
+
+
+# Exercise 2
+
+
+@examples(without=("Ridge", "RidgeCV", "ridge_regression", "ElasticNet", "KernelRidge"))
+def ridge_fit(rng):
+    X = features(rng, 4, 1)
+    yield "there is one feature", X, targets(rng, X), 3.0
+    X = features(rng, 2, 2)
+    X = np.r_[X, -X]
+    yield "the features are already centred", X, targets(rng, X), 1.5
+    X = features(rng, 5, 2)
+    yield "there are several features, not centred", X, targets(rng, X), 7.5
+    X = features(rng, 3, 4)
+    yield "there are more features than rows", X, targets(rng, X), 0.3
 
 
 def solved(X, y, alpha):
@@ -80,30 +154,49 @@ def ridge_fit(X, y, alpha):
 def ridge_fit(X, y, alpha):
     u, s, vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
     w = vt.T @ (s / (s**2 + alpha) * (u.T @ (y - y.mean())))
-    return [list(w), np.mean(y - X @ w)]
+    return [list(w), y.mean() - X.mean(axis=0) @ w]
 
 
-@wrong("intercept has been penalised")
+@wrong("The intercept has been penalised along with the weights. It must be free.")
 def ridge_fit(X, y, alpha):
     both = solved(np.column_stack([np.ones(len(y)), X]), y, alpha)
     return both[1:], both[0]
 
 
-@wrong("centred features only")
+@wrong("The weights are right, but that intercept suits centred features only.")
 def ridge_fit(X, y, alpha):
     return solved(X - X.mean(axis=0), y, alpha), y.mean()
 
 
-@wrong("diagonal alone")
+@wrong("The weights are right, but the intercept is 0. It needs the means from before centring.")
+def ridge_fit(X, y, alpha):
+    return solved(X - X.mean(axis=0), y, alpha), 0.0
+
+
+@wrong("The weights come from data that are not centred. Centre the columns before you solve.")
+def ridge_fit(X, y, alpha):
+    w = solved(X, y, alpha)
+    return w, np.mean(y - X @ w)
+
+
+@wrong("`alpha` is added to every entry of the matrix. It belongs on the diagonal alone.")
 def ridge_fit(X, y, alpha):
     centred = X - X.mean(axis=0)
     w = np.linalg.solve(centred.T @ centred + alpha, centred.T @ y)
     return w, np.mean(y - X @ w)
 
 
-@wrong("its own mean")
+@wrong("The mean of the whole table is subtracted. Centre each column on its own mean.")
 def ridge_fit(X, y, alpha):
     w = solved(X - X.mean(), y - y.mean(), alpha)
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@wrong(
+    "The penalty is n times too strong. Ridge adds it to the sum of squared errors, not the mean."
+)
+def ridge_fit(X, y, alpha):
+    w = solved(X - X.mean(axis=0), y, len(y) * alpha)
     return w, np.mean(y - X @ w)
 
 
@@ -113,41 +206,16 @@ def ridge_fit(X, y, alpha):
     return model.coef_, model.intercept_
 
 
-@right
-def effective_parameters(X, alpha):
-    return sum(Ridge(alpha=alpha).fit(X, y).predict(X)[i] for i, y in enumerate(np.eye(len(X))))
+# Exercise 3
 
 
-@right
-def effective_parameters(X, alpha):
-    s = np.linalg.svd(X - X.mean(axis=0), compute_uv=False)
-    return 1 + np.sum(s**2 / (s**2 + alpha))
-
-
-@wrong("intercept follows")
-def effective_parameters(X, alpha):
-    centred = X - X.mean(axis=0)
-    return np.trace(solved(centred, centred, alpha))
-
-
-@wrong("row's own")
-def effective_parameters(X, alpha):
-    return sum(Ridge(alpha=alpha).fit(X, y).predict(X).sum() for y in np.eye(len(X)))
-
-
-@wrong("centred columns")
-def effective_parameters(X, alpha):
-    return 1 + np.trace(solved(X, X, alpha))
-
-
-@wrong("count for OLS")
-def effective_parameters(X, alpha):
-    return 1 + np.count_nonzero(Ridge(alpha=alpha).fit(X, np.arange(len(X))).coef_)
-
-
-@wrong("average over the rows")
-def effective_parameters(X, alpha):
-    return Ridge(alpha=alpha).fit(X, np.eye(len(X))).predict(X).diagonal().mean()
+@examples
+def soft_threshold(rng):
+    t = round(rng.uniform(0.6, 0.9), 2)
+    yield "every entry is above the threshold", rng.uniform(1, 4, 3).round(1), t
+    yield "an entry is below minus the threshold", rng.uniform(1, 4, 3).round(1) * [1, -1, -1], t
+    yield "entries are small", rng.uniform(0.1, 0.5, 3).round(1) * [1, -1, 0], t
+    yield "z is a single number", round(rng.uniform(3, 6), 1), 1.7
 
 
 @right
@@ -160,39 +228,375 @@ def soft_threshold(z, t):
     return z - np.clip(z, -t, t)
 
 
-@right
-def soft_threshold(z, t):
-    def one(value):
-        return max(value - t, 0) + min(value + t, 0)
-
-    return [one(value) for value in z] if np.ndim(z) else one(z)
-
-
-@wrong("hard threshold")
+@wrong("That is a hard threshold. The weights that survive must shrink as well.")
 def soft_threshold(z, t):
     return np.where(np.abs(z) > t, z, 0)
 
 
-@wrong("stay negative")
+@wrong("Every negative weight is set to zero. A large one should survive, and stay negative.")
 def soft_threshold(z, t):
     return np.maximum(z - t, 0)
 
 
-@wrong("sign has been lost")
+@wrong("The sizes are right, but the signs have been lost.")
 def soft_threshold(z, t):
     return np.maximum(np.abs(z) - t, 0)
 
 
-@wrong("overshot")
+@wrong("A small weight is pushed past zero. It should stop there.")
 def soft_threshold(z, t):
     return z - t * np.sign(z)
+
+
+@wrong("A negative weight is pushed away from zero. The penalty pulls both signs towards it.")
+def soft_threshold(z, t):
+    return np.where(np.abs(z) > t, z - t, 0)
+
+
+@wrong("Small weights are left as they were. Those are the ones that the lasso drops.")
+def soft_threshold(z, t):
+    return np.where(np.abs(z) > t, z - t * np.sign(z), z)
+
+
+# Exercise 4
+
+
+@examples
+def draw_penalty_curves(rng):
+    X = features(rng, 12, 2)
+    y, alphas = targets(rng, X), np.array([0.05, 0.4, 2])
+    yield "the model is ridge", Ridge(), 30 * alphas, X, y, KFold(3, shuffle=True, random_state=1)
+    noise = rng.normal(0, 2, 12).round(1)
+    yield "the model is a lasso", Lasso(tol=1e-10), alphas, X, noise, KFold(2)
+
+
+def fold_scores(model, alphas, X, y, folds, **options):
+    return validation_curve(
+        model, X, y, param_name="alpha", param_range=alphas, cv=folds, **options
+    )
+
+
+def draw_lines(ax, alphas, training, validation, pick=np.argmax):
+    ax.plot(alphas, training, label="train R2")
+    ax.plot(alphas, validation, "o-", label="validation R2")
+    ax.scatter(alphas[pick(validation)], validation[pick(validation)], label="best alpha")
+    ax.set(xlabel="alpha", ylabel="R2")
+    ax.legend()
+
+
+@right
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    models = [clone(model).set_params(alpha=alpha) for alpha in alphas]
+    runs = [cross_validate(one, X, y, cv=folds, return_train_score=True) for one in models]
+    means = pd.DataFrame([pd.DataFrame(run).mean() for run in runs])
+    draw_lines(ax, alphas, means["train_score"], means["test_score"])
+
+
+@right
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    search = GridSearchCV(model, {"alpha": alphas}, cv=folds, return_train_score=True).fit(X, y)
+    ax.axhline(0)
+    ax.semilogx(alphas, search.cv_results_["mean_test_score"], label="held out")
+    ax.semilogx(alphas, search.cv_results_["mean_train_score"], label="training folds")
+    ax.plot(search.best_params_["alpha"], search.best_score_, "*", label="highest validation score")
+    ax.set(xlabel="penalty", ylabel="score")
+    ax.legend()
+
+
+@wrong("The training line comes from a fit to all the rows. Average the folds' training scores.")
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    _, unseen = fold_scores(model, alphas, X, y, folds)
+    whole = [model.set_params(alpha=alpha).fit(X, y).score(X, y) for alpha in alphas]
+    draw_lines(ax, alphas, whole, unseen.mean(axis=1))
+
+
+@wrong("The dot marks the lowest validation score. A higher R² is better.")
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    draw_lines(ax, alphas, *np.mean(fold_scores(model, alphas, X, y, folds), axis=2), np.argmin)
+
+
+@wrong("These scores come from five folds in row order. Pass on the `folds` that you are given.")
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    draw_lines(ax, alphas, *np.mean(fold_scores(model, alphas, X, y, 5), axis=2))
+
+
+@wrong("These are ridge's scores even when `model` is a lasso. Use the model that you are given.")
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    draw_lines(ax, alphas, *np.mean(fold_scores(Ridge(), alphas, X, y, folds), axis=2))
+
+
+@wrong("The horizontal values are logarithms. Plot the alphas themselves, on a log axis.")
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    draw_lines(ax, np.log10(alphas), *np.mean(fold_scores(model, alphas, X, y, folds), axis=2))
+
+
+@wrong("The lines are flat, because the model keeps its first penalty. Set each alpha in turn.")
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    same = [model.alpha] * len(alphas)
+    draw_lines(ax, alphas, *np.mean(fold_scores(model, same, X, y, folds), axis=2))
+
+
+# Exercise 5
+
+
+def small_workbook(rng, rows):
+    table = pd.DataFrame(rng.normal(0, 2, (rows, 3)).round(1), columns=["x1", "x2", "x100"])
+    high = rng.permutation(rows) % 2
+    return table.assign(
+        continuous=(table @ [1, -0.8, 0.6] + 6 * high + rng.normal(size=rows)).round(1),
+        binary=high,
+        categorical=np.where(high, "A", "C"),
+    )
+
+
+@examples(tol=1e-3)
+def lasso_report(rng):
+    train, test = small_workbook(rng, 30), small_workbook(rng, 12)
+    yield "the penalty is mild", train, test, 0.1
+    yield "the penalty is stronger", train, test, 0.6
+
+
+def signals(table):
+    return table.filter(regex=r"^x\d")
+
+
+def fitted_on(table, alpha):
+    return Lasso(alpha=alpha).fit(signals(table), table["continuous"])
+
+
+@right
+def lasso_report(train, test, alpha):
+    return fitted_on(train, alpha).score(signals(test), test["continuous"])
+
+
+@right
+def lasso_report(train, test, alpha):
+    model = Lasso(alpha=alpha).fit(train.loc[:, "x1":"x100"].values, train["continuous"].values)
+    return model.score(test.loc[:, "x1":"x100"].values, test["continuous"].values)
+
+
+@wrong("The fault remains: the model reads a column that is not known until the return is known.")
+def lasso_report(train, test, alpha):
+    columns = [*signals(train), "binary"]
+    model = Lasso(alpha=alpha).fit(train[columns], train["continuous"])
+    return model.score(test[columns], test["continuous"])
+
+
+@wrong("The target itself is among the features, so the model can read the answer.")
+def lasso_report(train, test, alpha):
+    columns = [*signals(train), "continuous"]
+    model = Lasso(alpha=alpha).fit(train[columns], train["continuous"])
+    return model.score(test[columns], test["continuous"])
+
+
+@wrong("That is the R² on the training set. Score the model on `test`.")
+def lasso_report(train, test, alpha):
+    return fitted_on(train, alpha).score(signals(train), train["continuous"])
+
+
+@wrong("The model is fitted on the rows that it is scored on. Fit it on `train` alone.")
+def lasso_report(train, test, alpha):
+    return fitted_on(test, alpha).score(signals(test), test["continuous"])
+
+
+@wrong("The arguments of `r2_score` are swapped. The true values come first, as they did before.")
+def lasso_report(train, test, alpha):
+    return r2_score(fitted_on(train, alpha).predict(signals(test)), test["continuous"])
+
+
+@wrong(
+    "Only `x1` is used. The colleague cannot know which signals matter: offer the lasso them all."
+)
+def lasso_report(train, test, alpha):
+    model = Lasso(alpha=alpha).fit(train[["x1"]], train["continuous"])
+    return model.score(test[["x1"]], test["continuous"])
+
+
+# Exercise 6
+
+
+def workbook_rows(rng, training, columns):
+    table = data.mldata().sample(training + 300, random_state=rng)
+    X, y = table.iloc[:, :columns].to_numpy(), table["continuous"].to_numpy()
+    return X[:training], y[:training], X[training:], y[training:]
+
+
+def model_with(name, alpha):
+    return LinearRegression() if name == "OLS" else {"Ridge": Ridge, "Lasso": Lasso}[name](alpha)
+
+
+def penalties(results):
+    return [float(results[name][0]) for name in ("Ridge", "Lasso")]
+
+
+@case("the data are other rows of the workbook, with fewer signals", step="the test scores")
+def penalty_contest(penalty_contest, rng):
+    X, y, X_new, y_new = workbook_rows(rng, 60, 25)
+    results = penalty_contest(X, y, X_new, y_new)
+    check.that(
+        set(results) == {"OLS", "Ridge", "Lasso"},
+        'Return a dict with the keys "OLS", "Ridge" and "Lasso".',
+    )
+    check.that(results["OLS"][0] == 0, "Each pair is `(alpha, r2)`, and the alpha of OLS is 0.")
+    check.that(min(penalties(results)) > 0, "Ridge and the lasso each need a positive alpha.")
+    for name in ("OLS", "Ridge", "Lasso"):
+        alpha, r2 = results[name]
+        model = model_with(name, alpha).fit(X, y)
+        if abs(r2 - (truth := model.score(X_new, y_new))) < 0.006:
+            continue
+        found = f"For {name} with alpha = {alpha:.3g} it gave {r2:.3f}, not {truth:.3f}."
+        check.that(
+            abs(r2 - model.score(X, y)) > 0.001,
+            "That is the R² on the training set. Report the score on the test set.",
+            found,
+        )
+        check.that(
+            abs(r2 - model.fit(X_new, y_new).score(X_new, y_new)) > 0.001,
+            "The model is fitted on the test set. Fit it on the training set alone.",
+            found,
+        )
+        check.that(
+            False,
+            "A score is not the test R² of the model with the alpha beside it. Refit with that alpha on the whole training set, and report the test score, not a validation score.",
+            found,
+        )
+
+
+@case("only the test targets are changed", step="the penalties")
+def penalty_contest(penalty_contest, rng):
+    X, y, X_new, _ = workbook_rows(rng, 80, 10)
+    # The first targets reward the smallest penalty, and the second reward the largest.
+    easy = LinearRegression().fit(X, y).predict(X_new)
+    first, second = (penalties(penalty_contest(X, y, X_new, y_new)) for y_new in (easy, -easy))
+    if not np.allclose(first, second):
+        found = f"The alphas moved from {np.round(first, 3)} to {np.round(second, 3)}."
+        check.that(
+            np.allclose(first, penalties(penalty_contest(X, y, X_new, easy))),
+            "Two calls with the same data choose different penalties. Fix your random seeds.",
+            found,
+        )
+        check.that(
+            False,
+            "The choice of alpha changes with the test targets. Choose it from the training set alone, with fixed random seeds.",
+            found,
+        )
+
+
+def delivered(penalty_contest, X, y, X_new, y_new):
+    """Each chosen penalty's true test score, whatever the answer reports."""
+    results = penalty_contest(X, y, X_new, y_new)
+    for name, alpha in zip(("Ridge", "Lasso"), penalties(results)):
+        r2 = model_with(name, alpha).fit(X, y).score(X_new, y_new)
+        yield r2, f"{name} with alpha = {alpha:.3g} has a test R² of {r2:.2f}."
+
+
+@case("there are few rows for the workbook's 100 signals", step="the penalties")
+def penalty_contest(penalty_contest, rng):
+    for r2, found in delivered(penalty_contest, *workbook_rows(rng, 150, 100)):
+        check.that(
+            r2 > -0.5,
+            "A penalty is far too weak, so the model overfits. Choose by the score on validation rows, where a higher R² is better, and let the grid reach large values.",
+            found,
+        )
+
+
+@case("every signal matters, and there is very little noise", step="the penalties")
+def penalty_contest(penalty_contest, rng):
+    X = rng.normal(size=(300, 8))
+    y = X @ rng.uniform(0.15, 0.25, 8) + rng.normal(0, 0.03, 300)
+    for r2, found in delivered(penalty_contest, X[:100], y[:100], X[100:], y[100:]):
+        check.that(
+            r2 > 0.9,
+            "A penalty is far too strong, so the model underfits. Choose it afresh from the data that you are given, and let the grid reach small values.",
+            found,
+        )
+
+
+def contest_by(merit, X_train, y_train, X_test, y_test):
+    """A contest in which the model with the highest `merit(model)` gives the penalty."""
+    grids = {"OLS": [0], "Ridge": np.logspace(-1, 5, 7), "Lasso": np.logspace(-2, 1, 7)}
+    results = {}
+    for name, grid in grids.items():
+        alpha = max(grid, key=lambda alpha: merit(model_with(name, alpha)))
+        results[name] = alpha, model_with(name, alpha).fit(X_train, y_train).score(X_test, y_test)
+    return results
+
+
+@right
+def penalty_contest(X_train, y_train, X_test, y_test):
+    X, X_held, y, y_held = train_test_split(X_train, y_train, test_size=0.3, random_state=1)
+    return contest_by(lambda m: m.fit(X, y).score(X_held, y_held), X_train, y_train, X_test, y_test)
+
+
+@right
+def penalty_contest(X_train, y_train, X_test, y_test):
+    results = {"OLS": [0, LinearRegression().fit(X_train, y_train).score(X_test, y_test)]}
+    folds = KFold(3, shuffle=True, random_state=1)
+    for model, grid in [(Ridge(), np.logspace(-1, 5, 5)), (Lasso(), np.logspace(-2, 1, 4))]:
+        search = GridSearchCV(model, {"alpha": grid}, cv=folds).fit(X_train, y_train)
+        results[type(model).__name__] = [search.best_params_["alpha"], search.score(X_test, y_test)]
+    return results
+
+
+@wrong("changes with the test targets")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    split = X_train, y_train, X_test, y_test
+    return contest_by(lambda m: m.fit(X_train, y_train).score(X_test, y_test), *split)
+
+
+@wrong("far too weak")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    split = X_train, y_train, X_test, y_test
+    return contest_by(lambda m: m.fit(X_train, y_train).score(X_train, y_train), *split)
+
+
+@wrong("far too weak")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    models = {"OLS": LinearRegression(), "Ridge": RidgeCV(), "Lasso": LassoCV(alphas=[0.01, 1])}
+    scores = {name: m.fit(X_train, y_train).score(X_test, y_test) for name, m in models.items()}
+    return {name: (getattr(m, "alpha_", 0), scores[name]) for name, m in models.items()}
+
+
+@wrong("far too strong")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    return {
+        name: (alpha, model_with(name, alpha).fit(X_train, y_train).score(X_test, y_test))
+        for name, alpha in [("OLS", 0), ("Ridge", 1000), ("Lasso", 1)]
+    }
+
+
+@wrong("R² on the training set")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    X, X_held, y, y_held = train_test_split(X_train, y_train, test_size=0.3, random_state=1)
+    split = X_train, y_train, X_train, y_train
+    return contest_by(lambda m: m.fit(X, y).score(X_held, y_held), *split)
+
+
+@wrong("uses none of its arguments")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    return {"OLS": (0, -0.27), "Ridge": (1000, 0.09), "Lasso": (1, 0.26)}
+
+
+# Exercise 7
+
+
+@examples(without=("Lasso", "LassoCV", "ElasticNet", "lasso_path", "enet_path"))
+def lasso_sweep(rng):
+    X = features(rng, 3, 3)
+    X[0, 1] = 0
+    y = (X @ [-2, 1.5, 0.2]).round(1)
+    X, y, w = np.r_[X, -X], np.r_[y, -y], rng.uniform(0.2, 1, 3).round(1)
+    yield "there is one feature, and its weight starts at 0", X[:, :1], y, np.zeros(1), 0.3
+    yield "there are several features", X, y, w, 0.7
+    yield "the penalty is very strong", X, y, w, 500.0
+    yield "a column is all zeros", X * [0, 1, 1], y, w, 0.2
 
 
 def shrink(z, t):
     return z - np.clip(z, -t, t)
 
 
-def covariance(X, y, w, j):
+def partial_covariance(X, y, w, j):
     return np.mean(X[:, j] * (y - X @ w + X[:, j] * w[j]))
 
 
@@ -211,113 +615,46 @@ def lasso_sweep(X, y, w, alpha):
 def lasso_sweep(X, y, w, alpha):
     w = w.copy()
     for j in range(len(w)):
-        rho = covariance(X, y, w, j)
+        rho = partial_covariance(X, y, w, j)
         w[j] = 0 if abs(rho) <= alpha else (rho - np.copysign(alpha, rho)) / X[:, j].var()
     return w
 
 
-@wrong("divides the SSE by 2n")
+@wrong("Sums have replaced the means, so the penalty is n times too weak.")
 def lasso_sweep(X, y, w, alpha):
     for j in range(len(w)):
-        w[j] = shrink(len(y) * covariance(X, y, w, j), alpha) / np.sum(X[:, j] ** 2)
+        w[j] = shrink(partial_covariance(X, y, w, j), alpha / len(y)) / (X[:, j].var() or 1)
     return w
 
 
-@wrong("own part")
+@wrong("The partial residual must leave out the part that feature j itself predicts.")
 def lasso_sweep(X, y, w, alpha):
     for j in range(len(w)):
-        w[j] = shrink(np.mean(X[:, j] * (y - X @ w)), alpha) / X[:, j].var()
+        w[j] = shrink(np.mean(X[:, j] * (y - X @ w)), alpha) / (X[:, j].var() or 1)
     return w
 
 
-@wrong("Use the newest")
+@wrong("Every update uses the starting weights. Use the newest values of the others.")
 def lasso_sweep(X, y, w, alpha):
-    return [shrink(covariance(X, y, w, j), alpha) / X[:, j].var() for j in range(len(w))]
+    rhos = [partial_covariance(X, y, w, j) for j in range(len(w))]
+    return [shrink(rho, alpha) / (column.var() or 1) for rho, column in zip(rhos, X.T)]
 
 
-@wrong("variance 1")
-def lasso_sweep(X, y, w, alpha):
-    for j in range(len(w)):
-        w[j] = shrink(covariance(X, y, w, j), alpha)
-    return w
-
-
-@wrong("gave 0/0")
-def lasso_sweep(X, y, w, alpha):
-    for j in range(len(w)):
-        w[j] = shrink(covariance(X, y, w, j), alpha) / X[:, j].var()
-    return w
-
-
-@wrong("kept its old weight")
+@wrong("The column of zeros kept its old weight, which costs a penalty and predicts nothing.")
 def lasso_sweep(X, y, w, alpha):
     for j in np.flatnonzero(X.var(axis=0)):
-        w[j] = shrink(covariance(X, y, w, j), alpha) / X[:, j].var()
+        w[j] = shrink(partial_covariance(X, y, w, j), alpha) / X[:, j].var()
     return w
 
 
-@wrong("Write this one yourself")
-def lasso_sweep(X, y, w, alpha):
-    return Lasso(alpha=alpha, max_iter=1).fit(X, y).coef_
+# Exercise 8
 
 
-def settle(sweep, X, y, alpha, tol, judge=max):
-    history = [np.zeros(X.shape[1])]
-    while len(history) == 1 or judge(abs(history[-1] - history[-2])) > tol:
-        history.append(sweep(X, y, history[-1], alpha))
-    return history[-1]
-
-
-@right
-def fit_by_sweeps(sweep, X, y, alpha, tol):
-    w = settle(sweep, X - X.mean(axis=0), y - y.mean(), alpha, tol)
-    return w, np.mean(y - X @ w)
-
-
-@right
-def fit_by_sweeps(sweep, X, y, alpha, tol):
-    x_bar, y_bar = X.mean(axis=0), y.mean()
-    X -= x_bar
-    y -= y_bar
-    w = np.zeros_like(x_bar)
-    for _ in range(10_000):
-        old, w = w, sweep(X, y, w, alpha)
-        if np.allclose(old, w, rtol=0, atol=tol):
-            break
-    return [w, y_bar - np.dot(w, x_bar)]
-
-
-@wrong("after one sweep")
-def fit_by_sweeps(sweep, X, y, alpha, tol):
-    w = sweep(X - X.mean(axis=0), y - y.mean(), np.zeros(X.shape[1]), alpha)
-    return w, np.mean(y - X @ w)
-
-
-@wrong("All of them must")
-def fit_by_sweeps(sweep, X, y, alpha, tol):
-    w = settle(sweep, X - X.mean(axis=0), y - y.mean(), alpha, tol, min)
-    return w, np.mean(y - X @ w)
-
-
-@wrong("needs centred data")
-def fit_by_sweeps(sweep, X, y, alpha, tol):
-    w = settle(sweep, X, y, alpha, tol)
-    return w, np.mean(y - X @ w)
-
-
-@wrong("centred features only")
-def fit_by_sweeps(sweep, X, y, alpha, tol):
-    return settle(sweep, X - X.mean(axis=0), y - y.mean(), alpha, tol), y.mean()
-
-
-@wrong("before the last sweep")
-def fit_by_sweeps(sweep, X, y, alpha, tol):
-    w = np.zeros(X.shape[1])
-    while True:
-        new = sweep(X - X.mean(axis=0), y - y.mean(), w, alpha)
-        if abs(new - w).max() <= tol:
-            return w, np.mean(y - X @ w)
-        w = new
+@examples(without=("Lasso", "LassoCV", "lasso_path", "lars_path", "enet_path"))
+def emptying_alpha(rng):
+    X = features(rng, 6, 3) * [3, 1, 1]
+    yield "the strongest feature raises the target", X, -targets(rng, X)
+    yield "the strongest feature lowers the target", X, targets(rng, X)
 
 
 @right
@@ -330,118 +667,52 @@ def emptying_alpha(X, y):
     return np.linalg.norm(y @ (X - X.mean(axis=0)) / len(X), np.inf)
 
 
-@wrong("scale of a sum")
+@wrong("That is on the scale of a sum. scikit-learn's objective divides the SSE by 2n.")
 def emptying_alpha(X, y):
     return np.abs(X.T @ (y - y.mean())).max()
 
 
-@wrong("Convert it")
-def emptying_alpha(X, y):
-    return 2 * np.abs(X.T @ (y - y.mean())).max()
-
-
-@wrong("whatever the signs")
-def emptying_alpha(X, y):
-    return abs((X.T @ (y - y.mean())).max()) / len(y)
-
-
-@wrong("negative covariance")
+@wrong("A negative covariance pulls just as hard as a positive one. Compare their sizes.")
 def emptying_alpha(X, y):
     return (X.T @ (y - y.mean())).max() / len(y)
 
 
-@wrong("centre the data")
+@wrong("The intercept is not penalised, so centre the data first.")
 def emptying_alpha(X, y):
     return np.abs(X.T @ y).max() / len(y)
 
 
-@wrong("as np.cov does")
-def emptying_alpha(X, y):
-    return max(abs(np.cov(column, y)[0, 1]) for column in X.T)
+# Exercise 9
+
+
+@examples
+def effective_parameters(rng):
+    yield "there are more rows than features", features(rng, 5, 2), 6.5
+    yield "there are more features than rows", features(rng, 3, 4), 0.7
 
 
 @right
-def entry_order(alphas, path):
-    entry = {j: alphas[column != 0].max() for j, column in enumerate(path.T) if column.any()}
-    return sorted(entry, key=lambda j: (-entry[j], j))
+def effective_parameters(X, alpha):
+    return sum(Ridge(alpha=alpha).fit(X, y).predict(X)[i] for i, y in enumerate(np.eye(len(X))))
 
 
 @right
-def entry_order(alphas, path):
-    active = pd.DataFrame(path != 0, index=alphas).sort_index(ascending=False)
-    return active.idxmax()[active.any()].sort_values(ascending=False, kind="stable").index.values
+def effective_parameters(X, alpha):
+    s = np.linalg.svd(X - X.mean(axis=0), compute_uv=False)
+    return 1 + np.sum(s**2 / (s**2 + alpha))
 
 
-def first_seen(rows):
-    return list(dict.fromkeys(j for row in rows for j in np.flatnonzero(row)))
+@wrong("The intercept follows the targets too, and it is missing from the count.")
+def effective_parameters(X, alpha):
+    centred = X - X.mean(axis=0)
+    return np.trace(solved(centred, centred, alpha))
 
 
-@wrong("Begin with the largest")
-def entry_order(alphas, path):
-    return first_seen(path[np.argsort(alphas)])
+@wrong("That adds up the moves of all the predictions. Count only the raised row's own.")
+def effective_parameters(X, alpha):
+    return Ridge(alpha=alpha).fit(X, np.eye(len(X))).predict(X).sum()
 
 
-@wrong("size of the weights")
-def entry_order(alphas, path):
-    return np.argsort(-np.abs(path).max(axis=0))
-
-
-@wrong("negative weight")
-def entry_order(alphas, path):
-    return first_seen(path[np.argsort(-alphas)] > 0)
-
-
-@wrong("in any row order")
-def entry_order(alphas, path):
-    return first_seen(path[::-1])
-
-
-@wrong("never enters")
-def entry_order(alphas, path):
-    return np.argsort(-((path != 0) * alphas[:, None]).max(axis=0), kind="stable")
-
-
-@right
-def choose_alpha(log):
-    return max(set(log["alpha"]), key=lambda a: (log["validation"][log["alpha"] == a].mean(), a))
-
-
-@right
-def choose_alpha(log):
-    wide = log.pivot(index="alpha", columns="fold", values="validation")
-    return wide.sort_index(ascending=False).mean(axis=1).idxmax()
-
-
-@wrong("wins on the test set")
-def choose_alpha(log):
-    return log.groupby("alpha")["test"].mean().idxmax()
-
-
-@wrong("wins in training")
-def choose_alpha(log):
-    return log.groupby("alpha")["train"].mean().idxmax()
-
-
-@wrong("best single fold")
-def choose_alpha(log):
-    return log.loc[log["validation"].idxmax(), "alpha"]
-
-
-@wrong("worst average")
-def choose_alpha(log):
-    return log.groupby("alpha")["validation"].mean().idxmin()
-
-
-@wrong("Return the alpha")
-def choose_alpha(log):
-    return log.groupby("alpha")["validation"].mean().max()
-
-
-@wrong("more complex model")
-def choose_alpha(log):
-    return log.groupby("alpha")["validation"].mean().idxmax()
-
-
-@wrong("winner's position")
-def choose_alpha(log):
-    return log.groupby("alpha")["validation"].mean().argmax()
+@wrong("The intercept is not penalised, so the algebra needs centred columns.")
+def effective_parameters(X, alpha):
+    return 1 + np.trace(solved(X, X, alpha))

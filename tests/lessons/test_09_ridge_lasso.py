@@ -1,61 +1,71 @@
-"""The figures that lesson 9's prose and titles quote."""
+"""The figures that lesson 9's prose, titles and alternative text quote."""
+
+from itertools import permutations
 
 import numpy as np
 from pytest import approx
-from sklearn.linear_model import Lasso
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import validation_curve
 
 
-def training(lesson):
-    return lesson["X_train"], lesson["y_train"]
-
-
-def test_least_squares_overfits(lesson):
+def test_the_analysts_regression_overfits(lesson):
     growth = lesson["growth"]
     assert list(growth.loc[100]) == approx([0.60, -0.27], abs=0.005)
-    assert growth["Training rows"].is_monotonic_increasing
-    assert growth["Test rows"].idxmax() <= 5
+    assert growth["Training set"].is_monotonic_increasing
+    assert growth.loc[1, "Test set"] == approx(0.3, abs=0.02)
 
 
-def test_luck_alone_explains_half(lesson):
-    luck = lesson["shuffled_r2"](*training(lesson), 50, np.random.default_rng(0))
-    assert luck.mean() == approx(0.50, abs=0.02)
+def test_luck_scores_one_half(lesson):
+    assert np.mean(lesson["luck"]) == approx(100 / 199, abs=0.02)
 
 
-def test_ridge_near_its_best_has_about_40_parameters(lesson):
-    scores = lesson["ridge_scores"]["Test rows"]
-    assert scores.iloc[15] == approx(scores.max(), abs=0.01)
-    assert scores.index[15] == approx(1000)
-    assert lesson["effective_parameters"](lesson["X_train"], 1000) == approx(40, abs=0.5)
+def test_the_worked_examples_are_right(lesson):
+    X = np.array([[1.0], [2], [3]])
+    scores = {round(LinearRegression().fit(X, y).score(X, y), 6) for y in permutations([1, 2, 3])}
+    assert scores == {0.25, 1}
+    assert np.hstack(lesson["ridge_fit"](X, np.array([2, 4, 6]), 2)) == approx([1, 2])
+    assert lesson["soft_threshold"](np.array([3, 0.2, -2]), 0.5) == approx([2.5, 0, -1.5])
+    centred = np.array([[-1, 0], [1, 0]]), np.array([-2, 2])
+    assert lesson["lasso_sweep"](*centred, np.array([0.0, 3]), 0.5) == approx([1.5, 0])
+    assert lesson["emptying_alpha"](np.array([[1], [3]]), np.array([5, 1])) == approx(2)
+    assert lesson["effective_parameters"](X, 2) == approx(1.5)
 
 
-def test_the_exercises_together_make_scikit_learns_lasso(lesson):
-    w, b = lesson["fit_by_sweeps"](lesson["lasso_sweep"], *training(lesson), 0.5, 1e-8)
-    model = Lasso(alpha=0.5).fit(*training(lesson))
-    assert [*w, b] == approx([*model.coef_, model.intercept_], abs=1e-3)
+def test_ridge_peaks_just_above_zero_and_the_lasso_higher(lesson):
+    def peak(model, alphas):
+        given = lesson[model](), lesson["X_train"], lesson["y_train"]
+        search = {"param_name": "alpha", "param_range": lesson[alphas], "cv": lesson["five_folds"]}
+        return validation_curve(*given, **search)[1].mean(axis=1).max()
+
+    assert 0 < peak("Ridge", "ridge_alphas") < 0.1 < 0.2 < peak("Lasso", "lasso_alphas") < 0.3
 
 
-def test_the_path_starts_empty_and_x1_enters_first(lesson):
-    alphas, path = lesson["lasso_alphas"], lesson["lasso_weights"]
-    assert list(path.any(axis=1)) == list(alphas < lesson["emptying_alpha"](*training(lesson)))
-    assert not path[-1].any()
-    assert lesson["entry_order"](alphas, path)[0] == 0
+def test_the_colleague_reports_0_63(lesson, as_given):
+    given = lesson["train"], lesson["test"], 0.3
+    assert as_given("lasso_report")(*given) == approx(0.63, abs=0.005)
 
 
-def test_the_tuned_lasso_keeps_x1_and_two_impostors(lesson):
-    assert lesson["lasso_alphas"][lesson["fold_scores"].mean(axis=1).argmax()] == approx(1)
-    assert np.count_nonzero(lesson["chosen"]) == 3
-    assert lesson["chosen"]["x1"] == approx(0.69, abs=0.005)
-    assert lesson["lasso_scores"]["Test rows"].iloc[20] == approx(0.26, abs=0.005)
+def test_the_lasso_wins_and_keeps_a_few_irrelevant_signals(lesson):
+    assert [r2 for _, r2 in lesson["contest"].values()] == approx([-0.27, 0.11, 0.26], abs=0.005)
+    assert lesson["chosen"].argmax() == 0
+    assert 1 < np.count_nonzero(lesson["chosen"]) < 8
 
 
-def test_the_means_over_twenty_splits(lesson):
-    assert list(lesson["results"].mean()) == approx([-0.42, 0.12, 0.27], abs=0.005)
-    assert list(lesson["contest"](800).mean()) == approx([0.23, 0.25, 0.29], abs=0.005)
+def test_the_other_targets_are_thresholds_of_y_minus_x1(lesson):
+    table = lesson["table"]
+    rest = table["continuous"] - table["x1"]
+    assert (table["binary"] == (rest > 2)).all()
+    assert (table["categorical"] == np.select([rest > 2, rest <= -2], ["A", "B"], "C")).all()
 
 
-def test_the_two_ceilings(lesson):
-    x1, y = lesson["X"][:, :1], lesson["y"]
-    assert lesson["r2_score"](y, lesson["true_mean"](x1)) == approx(0.56, abs=0.005)
-    assert lesson["line"].score(x1, y) == approx(0.29, abs=0.005)
-    assert lesson["spline"].score(lesson["X_test"][:, :1], lesson["y_test"]) > 0.45
-    assert lesson["table"]["binary"].mean() == approx(0.27, abs=0.005)
+def test_the_population_limits_on_r2(lesson):
+    x1 = np.linspace(-16, 16, 4001)
+    spread = np.cov(x1, lesson["true_mean"](x1), aweights=np.exp(-(x1**2) / 8), ddof=0)
+    slope, total = spread[0, 1] / spread[0, 0], spread[1, 1] + 2.5**2
+    assert slope == approx(1, abs=0.005)
+    assert (spread[1, 1] / total, slope * spread[0, 1] / total) == approx((0.58, 0.27), abs=0.005)
+
+
+def test_more_rows_narrow_the_gap_and_a_spline_follows_the_wave(lesson):
+    assert (lesson["by_size"]["Lasso"] - lesson["by_size"]["OLS"]).is_monotonic_decreasing
+    assert lesson["spline"].score(lesson["X_test"][:, :1], lesson["y_test"]) > 0.5
