@@ -1,203 +1,605 @@
-"""Model-written answers for lesson 1."""
-
-import math
-import re
-from collections import Counter
+"""Lesson 1: examples, planted cases and model-written answers."""
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 from scipy.spatial.distance import cdist
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.neighbors import KernelDensity, KNeighborsRegressor
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import cross_val_score, train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
-from course.answers import right, wrong
+from course.answers import case, examples, right, wrong
+from helpers import check, data
 
 EQUIVALENT = {
-    "neighbour_average: x - x_new → x_new - x": "The absolute value removes the sign.",
-    "assign_clusters: (((centres - point) / scales) ** 2).sum → "
-    "(((centres - point) / scales) ** 2).mean": "Dividing all distances by D keeps their order.",
-    "play_bandit: tries[offer] += 1 → tries[offer] += 2": "Halving all means keeps their order.",
+    "neighbour_average: x - x_new → x_new - x": "A distance has no sign.",
+    "play_bandit: rng.random() < epsilon → rng.random() <= epsilon": "Equality has no probability.",
+    "play_bandit: tries[offer] += 1 → tries[offer] += 2": "Every mean is halved, and their order stays.",
+    "predict_limits: make_column_transformer((OneHotEncoder(sparse_output=False), ['EDUCATION']), (StandardScaler(), ['BILL_AMT1'])) → make_column_transformer((StandardScaler(), ['BILL_AMT1']), (OneHotEncoder(sparse_output=False), ['EDUCATION']))": "The order of the features does not matter.",
+    "predict_limits: sparse_output=False → sparse_output=True": "The same numbers, stored differently.",
+    "first_model: make_column_transformer((OneHotEncoder(handle_unknown='ignore', sparse_output=False), ['EDUCATION']), (StandardScaler(), ['PAY_0', 'PAY_2', 'PAY_3', 'LIMIT_BAL', 'BILL_AMT1', 'PAY_AMT1'])) → make_column_transformer((StandardScaler(), ['PAY_0', 'PAY_2', 'PAY_3', 'LIMIT_BAL', 'BILL_AMT1', 'PAY_AMT1']), (OneHotEncoder(handle_unknown='ignore', sparse_output=False), ['EDUCATION']))": "The order of the features does not matter.",
+    "first_model: sparse_output=False → sparse_output=True": "The same numbers, stored differently.",
+    "assign_clusters: (((centres - point) / scales) ** 2).sum → (((centres - point) / scales) ** 2).mean": "The same centre is nearest.",
     "assign_clusters: centres - point → point - centres": "The gap is squared.",
-    "play_bandit: rng.random() < epsilon → rng.random() <= epsilon": (
-        "A uniform draw equals epsilon with probability zero."
-    ),
 }
 
 
-@right
-def features_and_target(table, target):
-    return table[[name for name in table.columns if name != target]], table[target].to_numpy()
+# Exercise 1
+
+
+@examples(keeps_arguments=True)
+def features_and_target(rng):
+    table = pd.DataFrame(rng.integers(20, 70, (3, 2)), [7, 2, 5], ["limit", "age"])
+    table["default"] = rng.permutation([0, 0, 1])
+    yield "the target is the last column, `default`", table, "default"
+    yield "the target is another column", table, "limit"
 
 
 @right
 def features_and_target(table, target):
-    y = table.pop(target)
-    return [table, y]
+    features = table.copy()
+    outcome = features.pop(target)
+    return features, outcome
 
 
-@wrong("still among the features")
+@right
+def features_and_target(table, target):
+    return [table[[name for name in table if name != target]], table[target].to_numpy()]
+
+
+@wrong("The target is still among the features, so a model could simply read the answer.")
 def features_and_target(table, target):
     return table, table[target]
 
 
-@wrong("order is reversed")
+@wrong("The order is reversed. Return the features first, and then the target.")
 def features_and_target(table, target):
     return table[target], table.drop(columns=target)
 
 
-@wrong("features alone")
+@wrong("Those are the features alone. Return the target too, after a comma.")
 def features_and_target(table, target):
     return table.drop(columns=target)
 
 
-@wrong("in any position")
+@wrong("The target is always the same column. Use the one that the argument `target` names.")
 def features_and_target(table, target):
     return table.iloc[:, :-1], table.iloc[:, -1]
 
 
-@wrong("with any name")
+@wrong("The second part is the target's name. Return the column of that name.")
 def features_and_target(table, target):
-    return table.drop(columns="default"), table["default"]
+    return table.drop(columns=target), target
+
+
+# Exercise 2
+
+
+@examples(without=("KNeighborsRegressor", "NearestNeighbors"))
+def neighbour_average(rng):
+    x, y = rng.choice(np.arange(1, 40), 7, replace=False), rng.integers(10, 99, 7)
+    middle = np.median(x) + 0.3
+    yield "`x_new` is below every `x`", x, y, 0.0, 3
+    yield "`x_new` lies among the `x`", x, y, middle, 4
+    yield "`k` is 1", x, y, middle, 1
+    yield "`x_new` equals one of the `x`", x, y, x.max(), 2
+    yield "`k` is the number of rows", x[:3], y[:3], middle, 3
 
 
 @right
 def neighbour_average(x, y, x_new, k):
-    pairs = sorted(zip(x, y), key=lambda pair: abs(pair[0] - x_new))
-    return sum(target for _, target in pairs[:k]) / k
+    rows = sorted(zip(x, y), key=lambda row: abs(row[0] - x_new))
+    return sum(target for _, target in rows[:k]) / k
 
 
 @right
 def neighbour_average(x, y, x_new, k):
-    return pd.Series(y)[pd.Series((x - x_new) ** 2).nsmallest(k).index].mean()
+    return y[pd.Series((x - x_new) ** 2).nsmallest(k).index].mean()
 
 
-@wrong("A distance has no sign")
+@wrong("Those are the rows with the smallest `x`, not the nearest. A distance has no sign.")
 def neighbour_average(x, y, x_new, k):
     return y[np.argsort(x - x_new)[:k]].mean()
 
 
-@wrong("Average their targets")
+@wrong("That is the mean of the neighbours' features. Average their targets.")
 def neighbour_average(x, y, x_new, k):
     return x[np.argsort(abs(x - x_new))[:k]].mean()
 
 
-@wrong("nearest row alone")
+@wrong("That is the mean distance to the neighbours. Use the distances only to choose the rows.")
+def neighbour_average(x, y, x_new, k):
+    return np.sort(abs(x - x_new))[:k].mean()
+
+
+@wrong("That is the target of the nearest row alone. Average the `k` nearest.")
 def neighbour_average(x, y, x_new, k):
     return y[np.argmin(abs(x - x_new))]
 
 
-@wrong("neighbours' total")
+@wrong("Those are the farthest rows. The nearest have the smallest distances.")
 def neighbour_average(x, y, x_new, k):
-    return y[np.argsort(abs(x - x_new))[:k]].sum()
+    return y[np.argsort(abs(x - x_new))[-k:]].mean()
 
 
-@wrong("Write this one yourself")
+@wrong("Those are the first `k` rows of the table. Keep each target with its own distance.")
 def neighbour_average(x, y, x_new, k):
-    return KNeighborsRegressor(k).fit(x[:, None], y).predict([[x_new]])[0]
+    return y[:k].mean()
 
 
-@wrong("not the nearest. Order")
-def neighbour_average(x, y, x_new, k):
-    return y[np.argsort(np.sort(abs(x - x_new)))[:k]].mean()
+# Exercise 3
 
 
-@right
-def one_hot_rows(values, categories):
-    return [[1 if value == category else 0 for category in categories] for value in values]
+@examples
+def draw_rates_by_group(rng):
+    for clause, codes in [("the codes are 1, 2, 3", [1, 2, 3]), ("codes have gaps", [-1, 0, 4])]:
+        sizes = rng.permutation([3, 5, 8])
+        defaulted = np.concatenate([np.arange(n) < rng.integers(1, 3) for n in sizes]).astype(int)
+        rows = np.r_[15, rng.permutation(15)]
+        yield clause, np.repeat(codes, sizes)[rows], defaulted[rows]
 
 
-@right
-def one_hot_rows(values, categories):
-    return pd.DataFrame({category: values == category for category in categories})
-
-
-@wrong("reads as amounts")
-def one_hot_rows(values, categories):
-    return [categories.index(value) for value in values]
-
-
-@wrong("follow the order")
-def one_hot_rows(values, categories):
-    return values[:, None] == np.sort(categories)
-
-
-@wrong("on its side")
-def one_hot_rows(values, categories):
-    return [values == category for category in categories]
-
-
-@wrong("put in the last category")
-def one_hot_rows(values, categories):
-    return np.eye(len(categories))[pd.Index(categories).get_indexer(values)]
-
-
-@wrong("row of the unseen value is missing")
-def one_hot_rows(values, categories):
-    return [[value == kind for kind in categories] for value in values if value in categories]
-
-
-@wrong("Write this one yourself")
-def one_hot_rows(values, categories):
-    return pd.get_dummies(values).reindex(columns=categories, fill_value=False)
+def draw_bars(ax, heights, level):
+    ax.bar(range(len(heights)), heights)
+    ax.axhline(level)
+    ax.set(xlabel="Code", ylabel="Share who default")
 
 
 @right
-def bag_of_words(texts, vocabulary):
-    bags = [Counter(re.findall(r"\w+", text.lower())) for text in texts]
-    return [[bag[word] for word in vocabulary] for bag in bags]
+def draw_rates_by_group(ax, groups, defaulted):
+    pd.Series(defaulted).groupby(groups).mean().plot.bar(ax=ax, xlabel="Code", ylabel="Rate")
+    ax.axhline(np.mean(defaulted), label="All clients")
+    ax.legend()
 
 
 @right
-def bag_of_words(texts, vocabulary):
-    counts = np.zeros((len(texts), len(vocabulary)))
-    for row, text in enumerate(texts):
-        for word in text.replace(",", "").replace(".", "").lower().split(" "):
-            if word in vocabulary:
-                counts[row, vocabulary.index(word)] += 1
-    return counts
+def draw_rates_by_group(ax, groups, defaulted):
+    for code in sorted(set(groups)):
+        ax.bar(str(code), sum(defaulted[groups == code]) / sum(groups == code))
+    ax.plot([-0.5, 2.5], [defaulted.mean()] * 2)
+    ax.set(xlabel="Group", ylabel="Default rate")
 
 
-@wrong("counts twice")
-def bag_of_words(texts, vocabulary):
-    return [[word in re.findall(r"\w+", text.lower()) for word in vocabulary] for text in texts]
+@wrong("The line is the mean of the bars. The groups differ in size, so use all the clients.")
+def draw_rates_by_group(ax, groups, defaulted):
+    rates = pd.Series(defaulted).groupby(groups).mean()
+    draw_bars(ax, rates, rates.mean())
 
 
-@wrong("Part of a longer word")
-def bag_of_words(texts, vocabulary):
-    return [[text.lower().count(word) for word in vocabulary] for text in texts]
+@wrong("The bars count the defaulters. A rate divides that count by the size of the group.")
+def draw_rates_by_group(ax, groups, defaulted):
+    draw_bars(ax, pd.Series(defaulted).groupby(groups).sum(), defaulted.mean())
 
 
-@wrong("capital letter")
-def bag_of_words(texts, vocabulary):
-    return [[re.findall(r"\w+", text).count(word) for word in vocabulary] for text in texts]
+@wrong("Each bar is divided by the number of all the clients. Divide by the size of its group.")
+def draw_rates_by_group(ax, groups, defaulted):
+    draw_bars(ax, pd.Series(defaulted).groupby(groups).sum() / len(groups), defaulted.mean())
 
 
-@wrong("comma or a full stop")
-def bag_of_words(texts, vocabulary):
-    return [[text.lower().split().count(word) for word in vocabulary] for text in texts]
+@wrong("Each bar is a share of all the defaulters. It should be a share of the group's clients.")
+def draw_rates_by_group(ax, groups, defaulted):
+    draw_bars(ax, pd.Series(defaulted).groupby(groups).sum() / defaulted.sum(), defaulted.mean())
 
 
-@wrong("comma after it")
-def bag_of_words(texts, vocabulary):
-    bags = [text.lower().replace(".", "").split() for text in texts]
-    return [[bag.count(word) for word in vocabulary] for bag in bags]
+@wrong("The bars show the sizes of the groups, and not how often they default.")
+def draw_rates_by_group(ax, groups, defaulted):
+    draw_bars(ax, np.unique(groups, return_counts=True)[1], defaulted.mean())
 
 
-@wrong("full stop after it")
-def bag_of_words(texts, vocabulary):
-    bags = [text.lower().replace(",", "").split() for text in texts]
-    return [[bag.count(word) for word in vocabulary] for bag in bags]
+# Exercise 4
 
 
-@wrong("Write this one yourself")
-def bag_of_words(texts, vocabulary):
-    return CountVectorizer(vocabulary=vocabulary).transform(texts).toarray()
+class Rewards:
+    """Each offer pays the numbers in its own list in turn, and then starts the list again."""
+
+    def __init__(self, *lists):
+        self.lists, self.calls = [list(map(float, own)) for own in lists], [0] * len(lists)
+
+    def __repr__(self):
+        return "a function by which " + " and ".join(
+            f"offer {offer} pays {own} in turn" for offer, own in enumerate(self.lists)
+        )
+
+    def __call__(self, offer):
+        own = self.lists[offer]
+        self.calls[offer] += 1
+        return own[(self.calls[offer] - 1) % len(own)]
+
+
+@examples(step="exploiting")
+def play_bandit(rng):
+    luck = np.random.default_rng(0)
+    steady = Rewards(*rng.permutation([[1], [4], [2]]))
+    yield "each offer always pays the same", steady, 3, 6, 0, luck
+    fading = Rewards(*rng.permutation([[9, 7, 1, 0, 0, 0], [4.6] * 6]))
+    yield "the leader's rewards fall", fading, 2, 9, 0, luck
+    losing = Rewards(*rng.permutation([[-2], [-5], [-3]]))
+    yield "every reward is negative", losing, 3, 7, 0, luck
+    yield "two offers tie", Rewards([-1], [0], [0]), 3, 5, 0, luck
+    small = Rewards(*rng.permutation([[0.3, 0.9], [0.7, 0.2], [0.5, 0.45]]))
+    yield "the rewards are fractions", small, 3, 8, 0, luck
+
+
+@case("the rewards never change, and `epsilon` is above 0", step="exploring")
+def play_bandit(play_bandit, rng):
+    for epsilon, best in zip([0.3, 0.7], rng.permutation(4)):
+        chosen = np.asarray(play_bandit(Rewards(*np.eye(4)[best][:, None]), 4, 4000, epsilon, rng))
+        check.that(chosen.shape == (4000,), "Return a list with one offer for each round.")
+        check.that(
+            list(chosen[:4]) == [0, 1, 2, 3], "Try each offer once, in order, before you explore."
+        )
+        shares = np.bincount(chosen[4:].astype(int), minlength=4) / 3996
+        elsewhere, wanted = 1 - shares[best], np.eye(4)[best] * (1 - epsilon) + epsilon / 4
+        found = f"With epsilon = {epsilon}, the offers got the shares {shares.round(2).tolist()}, and not about {wanted.round(2).tolist()}."
+        check.that(
+            elsewhere > 0, "The agent never leaves the best offer: it never explores.", found
+        )
+        check.that(
+            abs(elsewhere - 0.75 * (1 - epsilon)) > 0.035,
+            "The agent explores with probability 1 − `epsilon`. Look at your comparison.",
+            found,
+        )
+        check.that(
+            abs(elsewhere - epsilon) > 0.03 or np.ptp(np.delete(shares, best)) > 0.05,
+            "The agent leaves the best offer too often. Explore among all offers, the best included.",
+            found,
+        )
+        check.that(
+            np.abs(shares - wanted).max() < 0.04,
+            "The offers are not chosen as often as they should be. Decide afresh in each round, and give every offer the same chance when you explore.",
+            found,
+        )
+
+
+@case("the best offer is unlucky at its first try", step="exploring")
+def play_bandit(play_bandit, rng):
+    chosen = play_bandit(Rewards([1], [0] + [3] * 400), 2, 400, 0.3, rng)
+    check.that(
+        np.mean(chosen[200:]) > 0.6,
+        "The agent does not learn from exploring. Update the chosen offer's mean in every round.",
+    )
+
+
+def played(reward, offers, rounds, value=np.mean, explore=lambda best: best):
+    history, chosen = [[] for _ in range(offers)], []
+    for turn in range(rounds):
+        offer = turn if turn < offers else explore(np.argmax([value(own) for own in history]))
+        history[offer].append(reward(offer))
+        chosen.append(offer)
+    return chosen
+
+
+def mean(numbers):
+    return sum(numbers) / len(numbers)
 
 
 @right
-def assign_clusters(points, centres, scales):
-    return np.linalg.norm((points[:, None] - centres) / scales, axis=2).argmin(axis=1)
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    def explore(best):
+        return best if rng.random() >= epsilon else int(rng.random() * offers)
+
+    return np.array(played(reward, offers, rounds, mean, explore))
+
+
+@right
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    chosen, tries = list(range(offers)), [1] * offers
+    means = [reward(offer) for offer in chosen]
+    for exploring in rng.random(rounds - offers) < epsilon:
+        offer = rng.integers(offers) if exploring else means.index(max(means))
+        tries[offer] += 1
+        means[offer] += (reward(offer) - means[offer]) / tries[offer]
+        chosen.append(offer)
+    return chosen
+
+
+@wrong("The offers are compared by their total rewards, which depend on how often each was tried.")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return played(reward, offers, rounds, sum)
+
+
+@wrong("The offers are compared by their latest rewards. Use the mean of all their rewards.")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return played(reward, offers, rounds, lambda own: own[-1])
+
+
+@wrong("The agent stays with the early leader when its rewards fall. Update its mean every round.")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return played(reward, offers, rounds, lambda own: own[0])
+
+
+@wrong("There are too many rounds. The first tries count towards `rounds`.")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return played(reward, offers, rounds + offers, mean)
+
+
+@wrong("The first tries are missing from the list. They are rounds too.")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return played(reward, offers, rounds, mean)[offers:]
+
+
+@wrong("never explores")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return played(reward, offers, rounds, mean)
+
+
+@wrong("the best included")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    def explore(best):
+        return (best + rng.integers(1, offers)) % offers if rng.random() < epsilon else best
+
+    return played(reward, offers, rounds, mean, explore)
+
+
+# Exercise 5
+
+
+def some_clients(rng, codes):
+    """Limits rise with the bill, and are high for education codes 1 and 4."""
+    table = pd.DataFrame({"BILL_AMT1": rng.choice(90, len(codes), False), "EDUCATION": codes})
+    limit = (
+        60 + table["BILL_AMT1"] + 90 * np.isin(codes, [1, 4]) + rng.integers(30, size=len(codes))
+    )
+    return table.assign(LIMIT_BAL=limit).set_axis(rng.permutation(50)[: len(codes)])
+
+
+@examples(tol=1e-3)
+def predict_limits(rng):
+    two = some_clients(rng, [1, 2, 2, 1, 2])
+    yield "there are only two education codes", two, some_clients(rng, [2, 1])
+    known = some_clients(rng, [3, 1, 4, 2, 2, 1, 3, 4, 2])
+    yield "there are four education codes", known, some_clients(rng, [4, 2, 1, 3])
+    yield "`new` lacks some of the codes in `known`", known, some_clients(rng, [4, 2])
+
+
+def regression_on(design, known, new):
+    return LinearRegression().fit(design(known), known["LIMIT_BAL"]).predict(design(new))
+
+
+def dummies(table, column, known):
+    return 1.0 * (table[[column]].to_numpy() == np.unique(known[column]))
+
+
+@right
+def predict_limits(known, new):
+    both = pd.concat([known, new])[["BILL_AMT1", "EDUCATION"]]
+    design = pd.get_dummies(both, columns=["EDUCATION"], drop_first=True)
+    model = LinearRegression().fit(design.iloc[: len(known)], known["LIMIT_BAL"])
+    return model.predict(design.iloc[len(known) :])
+
+
+@right
+def predict_limits(known, new):
+    return regression_on(
+        lambda t: np.c_[t["BILL_AMT1"], dummies(t, "EDUCATION", known)], known, new
+    )
+
+
+@wrong("The education code is still used as an amount, with one slope. The fault remains.")
+def predict_limits(known, new):
+    return regression_on(lambda t: t[["BILL_AMT1", "EDUCATION"]], known, new)
+
+
+@wrong("Education no longer affects the predictions. Keep it, in a form that suits a category.")
+def predict_limits(known, new):
+    return regression_on(lambda t: t[["BILL_AMT1"]], known, new)
+
+
+@wrong("The bill no longer affects the predictions. A column transformer drops unnamed columns.")
+def predict_limits(known, new):
+    return regression_on(lambda t: dummies(t, "EDUCATION", known), known, new)
+
+
+@wrong("The bill is treated as a category too. It is an amount, and needs one slope.")
+def predict_limits(known, new):
+    def design(table):
+        return np.c_[dummies(table, "BILL_AMT1", known), dummies(table, "EDUCATION", known)]
+
+    return regression_on(design, known, new)
+
+
+@wrong("Those are predictions for the `known` clients. Predict for the rows of `new`.")
+def predict_limits(known, new):
+    def design(table):
+        return np.c_[table["BILL_AMT1"], dummies(table, "EDUCATION", known)]
+
+    return regression_on(design, known, known)
+
+
+# Exercise 6
+
+
+def tried_on(first_model, known, newcomers):
+    """The answer's three results, and the accuracy that its predictions really have."""
+    predictions, accuracy, baseline = first_model(known, newcomers.drop(columns="default"))
+    predictions = np.ravel(predictions)
+    check.that(
+        len(predictions) == len(newcomers),
+        "Return one prediction for each row of `newcomers`, not for the rows that you held out.",
+    )
+    check.that(set(predictions) <= {0, 1}, "Each prediction must be 0 or 1, not a probability.")
+    return predictions, accuracy, baseline, np.mean(predictions == newcomers["default"].to_numpy())
+
+
+def real_tables(rng):
+    """Always the same clients, so that luck cannot part the check from the grading."""
+    clients = data.card_clients()
+    return clients[:6000], clients[-6000:].sample(frac=1, random_state=rng)
+
+
+@case("the clients are real", step="the predictions")
+def first_model(first_model, rng):
+    known, newcomers = real_tables(rng)
+    predictions, *_, reached = tried_on(first_model, known, newcomers)
+    baseline = 1 - newcomers["default"].mean()
+    found = f"Their accuracy is {reached:.3f}, and the baseline's is {baseline:.3f}."
+    check.that(
+        predictions.mean() > 0.01,
+        "The model almost never predicts a default, so it only matches the baseline. Does it have the features that matter, and are they scaled?",
+        found,
+    )
+    check.that(
+        reached >= baseline,
+        "The predictions are worse than the baseline. A model that overfits, such as a tree with no limit on its depth, does that. So do predictions in the wrong order.",
+        found,
+    )
+    check.that(
+        reached >= baseline + 0.02,
+        "The predictions beat the baseline by less than 0.02. Try other features, another model, or other hyperparameters.",
+        found,
+    )
+
+
+@case("every outcome is reversed", step="the predictions")
+def first_model(first_model, rng):
+    known, newcomers = (t.assign(default=1 - t["default"])[:2000] for t in real_tables(rng))
+    *_, reached = tried_on(first_model, known, newcomers)
+    check.that(
+        reached > 0.6,
+        "The predictions do not follow the outcomes in `known`. Fit a model on that argument, not on the notebook's tables.",
+        f"Their accuracy is {reached:.2f}.",
+    )
+
+
+@case("most of the clients default", step="the forecast")
+def first_model(first_model, rng):
+    clients = data.card_clients()
+    table = clients[(clients["default"] == 1) | (rng.random(len(clients)) < 0.17)]
+    known, newcomers = table[:4500], table[4500:]
+    _, accuracy, baseline, reached = tried_on(first_model, known, newcomers)
+    rate = known["default"].mean()
+    found = f"It gave an accuracy of {accuracy:.2f} and a baseline of {baseline:.2f}. Its predictions reach {reached:.2f}, and a share of {rate:.2f} default."
+    check.that(max(accuracy, baseline) <= 1, "Give fractions, not percentages or counts.", found)
+    check.that(
+        abs(baseline - (1 - rate)) > 0.07,
+        "The baseline predicts the rarer outcome. Find out from `known` which outcome is commoner.",
+        found,
+    )
+    check.that(
+        abs(baseline - rate) < 0.06,
+        "The baseline is not the share of the commoner outcome in `known`.",
+        found,
+    )
+    check.that(
+        abs(accuracy - reached) < 0.07,
+        "The accuracy that you expect is far from what your predictions reach. Measure it for the same kind of model, on rows of `known` that it was not fitted on.",
+        found,
+    )
+
+
+@case("the outcomes are coin tosses, and the tables are small", step="the forecast")
+def first_model(first_model, rng):
+    clients, promised = data.card_clients(), []
+    for start in range(0, 1500, 100):
+        known = clients[start : start + 100].assign(default=rng.permutation(100) % 2)
+        promised.append(tried_on(first_model, known, known[:20])[1])
+    check.that(
+        np.mean(promised) < 0.6,
+        "The model seems to predict coin tosses. So its accuracy is measured on rows that helped to fit it or to choose it.",
+        f"On average it expects an accuracy of {np.mean(promised):.2f}, and the truth is 0.5.",
+    )
+
+
+@case("the clients are real", step="the forecast")
+def first_model(first_model, rng):
+    _, accuracy, baseline, reached = tried_on(first_model, *real_tables(rng))
+    found = f"It gave an accuracy of {accuracy:.2f} and a baseline of {baseline:.2f}. Its predictions reach {reached:.2f}."
+    check.that(
+        abs(baseline - 0.78) < 0.06,
+        "The baseline is not the share of the commoner outcome in `known`.",
+        found,
+    )
+    check.that(
+        abs(accuracy - reached) < 0.06,
+        "The accuracy that you expect is far from what your predictions reach.",
+        found,
+    )
+
+
+def held_out_report(model, known, newcomers):
+    fit, held = train_test_split(known, test_size=0.2, random_state=1)
+    model.fit(fit[newcomers.columns], fit["default"])
+    rate = held["default"].mean()
+    accuracy = model.score(held[newcomers.columns], held["default"])
+    return model.predict(newcomers), accuracy, max(rate, 1 - rate)
+
+
+@right
+def first_model(known, newcomers):
+    X, y = known[newcomers.columns].to_numpy(), known["default"].to_numpy()
+    tree = DecisionTreeClassifier(max_depth=3, random_state=1)
+    accuracy = cross_val_score(tree, X, y).mean()
+    return (
+        list(tree.fit(X, y).predict(newcomers.to_numpy())),
+        accuracy,
+        max(np.bincount(y)) / len(y),
+    )
+
+
+@right
+def first_model(known, newcomers):
+    model = make_pipeline(StandardScaler(), KNeighborsClassifier(25))
+    return held_out_report(model, known, newcomers[["PAY_0", "PAY_2", "PAY_3", "LIMIT_BAL"]])
+
+
+@wrong("almost never predicts a default")
+def first_model(known, newcomers):
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    return held_out_report(model, known, newcomers[["AGE", "LIMIT_BAL"]])
+
+
+@wrong("A model that overfits")
+def first_model(known, newcomers):
+    return held_out_report(DecisionTreeClassifier(max_features=3, random_state=0), known, newcomers)
+
+
+@wrong("helped to fit it")
+def first_model(known, newcomers):
+    X, y = known[newcomers.columns], known["default"]
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(X, y)
+    return model.predict(newcomers), model.score(X, y), max(y.mean(), 1 - y.mean())
+
+
+@wrong("or to choose it")
+def first_model(known, newcomers):
+    trees = [DecisionTreeClassifier(max_depth=3, max_features=4, random_state=n) for n in range(8)]
+    return max((held_out_report(t, known, newcomers) for t in trees), key=lambda result: result[1])
+
+
+@wrong("predicts the rarer outcome")
+def first_model(known, newcomers):
+    predictions, accuracy, _ = held_out_report(
+        DecisionTreeClassifier(max_depth=2), known, newcomers
+    )
+    return predictions, accuracy, 1 - known["default"].mean()
+
+
+@wrong("far from what your predictions reach")
+def first_model(known, newcomers):
+    predictions, _, baseline = held_out_report(
+        DecisionTreeClassifier(max_depth=2), known, newcomers
+    )
+    return predictions, 0.82, baseline
+
+
+@wrong("do not follow the outcomes in `known`")
+def first_model(known, newcomers):
+    return newcomers["PAY_0"] >= 2, 0.82, 0.78
+
+
+# Exercise 7
+
+
+@examples(without=("KMeans", "pairwise_distances_argmin", "vq"))
+def assign_clusters(rng):
+    points, centres = rng.normal(size=(9, 2)).round(2), rng.normal(size=(3, 2)).round(2)
+    yield "every scale is 1", points, centres, np.ones(2)
+    scales = np.array([50, 0.5, 4])
+    points, centres = (rng.normal(size=(n, 3)).round(2) * scales for n in (12, 4))
+    yield "the features have different scales", points, centres, scales
 
 
 @right
@@ -207,129 +609,67 @@ def assign_clusters(points, centres, scales):
 
 @right
 def assign_clusters(points, centres, scales):
-    return [
-        min(range(len(centres)), key=lambda k: math.dist(point / scales, centres[k] / scales))
-        for point in points
-    ]
+    return np.linalg.norm((points[:, None] - centres) / scales, axis=2).argmin(axis=1)
 
 
-@wrong("big numbers decided alone")
+@wrong("The gaps are not scaled, so the feature with the largest numbers decides alone.")
 def assign_clusters(points, centres, scales):
     return cdist(points, centres).argmin(axis=1)
 
 
-@wrong("farthest centres")
+@wrong("The absolute gaps are added up. Straight-line distance adds up their squares.")
 def assign_clusters(points, centres, scales):
-    return cdist(points / scales, centres / scales).argmax(axis=1)
+    return cdist(points / scales, centres / scales, "cityblock").argmin(axis=1)
 
 
-@wrong("a point for each centre")
-def assign_clusters(points, centres, scales):
-    return cdist(points / scales, centres / scales).argmin(axis=0)
-
-
-@wrong("not absolute ones")
-def assign_clusters(points, centres, scales):
-    return abs((points[:, None] - centres) / scales).sum(axis=2).argmin(axis=1)
-
-
-@wrong("then square it")
+@wrong("The squared gap is divided by the scale. Divide the gap first, and then square it.")
 def assign_clusters(points, centres, scales):
     return ((points[:, None] - centres) ** 2 / scales).sum(axis=2).argmin(axis=1)
 
 
-@right
-def move_centres(points, labels, centres):
-    return [
-        points[labels == k].mean(axis=0) if k in labels else centre
-        for k, centre in enumerate(centres)
-    ]
+# Exercise 8
 
 
-@right
-def move_centres(points, labels, centres):
-    for label, mean in pd.DataFrame(points).groupby(labels).mean().iterrows():
-        centres[label] = mean
-    return centres
-
-
-@wrong("Those are totals")
-def move_centres(points, labels, centres):
-    return [points[labels == k].sum(axis=0) for k in range(len(centres))]
-
-
-@wrong("averaged together")
-def move_centres(points, labels, centres):
-    for k in set(labels):
-        centres[k] = points[labels == k].mean()
-    return centres
-
-
-@wrong("mean of no points")
-def move_centres(points, labels, centres):
-    return [points[labels == k].mean(axis=0) for k in range(len(centres))]
-
-
-@wrong("has vanished")
-def move_centres(points, labels, centres):
-    return pd.DataFrame(points).groupby(labels).mean()
-
-
-@wrong("jumped to zero")
-def move_centres(points, labels, centres):
-    moved = np.zeros_like(centres)
-    for k in set(labels):
-        moved[k] = points[labels == k].mean(axis=0)
-    return moved
-
-
-@wrong("last centre has not moved")
-def move_centres(points, labels, centres):
-    for k in range(labels.max()):
-        if k in labels:
-            centres[k] = points[labels == k].mean(axis=0)
-    return centres
+@examples(without=("KernelDensity", "gaussian_kde"))
+def bump_density(rng):
+    grid = np.sort(rng.uniform(-2, 2, 3)).round(1)
+    yield "there is one observation", rng.normal(size=1).round(1), grid, 0.7
+    yield "there are several observations", rng.normal(size=4).round(1), grid, 0.4
 
 
 @right
 def bump_density(sample, grid, h):
-    area = len(sample) * h * math.sqrt(2 * math.pi)
-    return [sum(math.exp(-(((x - value) / h) ** 2) / 2) for value in sample) / area for x in grid]
+    return [np.exp(-(((x - sample) / h) ** 2) / 2).mean() / h / np.sqrt(2 * np.pi) for x in grid]
 
 
 @right
 def bump_density(sample, grid, h):
-    return stats.norm.pdf((grid[:, None] - sample) / h).mean(axis=1) / h
+    return stats.norm.pdf(grid[:, None], sample, h).mean(axis=1)
 
 
-@wrong("The area is n")
+@wrong("The area under the curve is the number of observations. It must be 1.")
 def bump_density(sample, grid, h):
-    return sum(stats.norm.pdf(grid, value, h) for value in sample)
+    return stats.norm.pdf(grid[:, None], sample, h).sum(axis=1)
 
 
-@wrong("The area is h")
+@wrong("The area under the curve is `h`. A wider bump must also be lower.")
 def bump_density(sample, grid, h):
     return stats.norm.pdf((grid[:, None] - sample) / h).mean(axis=1)
 
 
-@wrong("bandwidth is unused")
-def bump_density(sample, grid, h):
-    return stats.norm.pdf(grid[:, None], sample).mean(axis=1)
-
-
-@wrong("one bump on the mean")
+@wrong("That is one bump on the sample's mean. Every observation gets its own.")
 def bump_density(sample, grid, h):
     return stats.norm.pdf(grid, sample.mean(), h)
 
 
-@wrong("Write this one yourself")
-def bump_density(sample, grid, h):
-    return np.exp(KernelDensity(bandwidth=h).fit(sample[:, None]).score_samples(grid[:, None]))
+# Exercise 9
 
 
-@wrong("not of grid values")
-def bump_density(sample, grid, h):
-    return sum(stats.norm.pdf(grid, value, h) for value in sample) / len(grid)
+@examples
+def variance_kept(rng):
+    points = rng.normal([0, 5], [1, 3], (4, 2)).round(1)
+    yield "the direction has length 1", points, np.array([0.6, -0.8])
+    yield "the direction is longer", rng.normal(size=(3, 3)).round(1), rng.integers(1, 5, 3)
 
 
 @right
@@ -340,107 +680,20 @@ def variance_kept(points, direction):
 
 @right
 def variance_kept(points, direction):
-    centred = points - points.mean(axis=0)
-    unit = direction / math.hypot(*direction)
-    return sum(np.dot(row, unit) ** 2 for row in centred) / (centred**2).sum()
+    table = pd.DataFrame(points)
+    return table.dot(direction / np.sqrt(sum(direction**2))).var() / table.var().sum()
 
 
-@wrong("length has crept in")
+@wrong("The direction's length changes the result. Bring it to length 1 first.")
 def variance_kept(points, direction):
     return np.var(points @ direction) / points.var(axis=0).sum()
 
 
-@wrong("as a share of the total")
+@wrong("That is the projection's variance. Give it as a share of the total.")
 def variance_kept(points, direction):
-    return np.var(points @ direction / np.linalg.norm(direction))
+    return np.var(points @ direction) / (direction @ direction)
 
 
-@wrong("not the whole table's")
+@wrong("The total is the variance of the whole table. Add up the columns' own variances.")
 def variance_kept(points, direction):
-    return np.var(points @ direction / np.linalg.norm(direction)) / points.var()
-
-
-@wrong("Weights that add up to 1")
-def variance_kept(points, direction):
-    return np.var(points @ direction / direction.sum()) / points.var(axis=0).sum()
-
-
-@wrong("Treat them alike")
-def variance_kept(points, direction):
-    return np.var(points @ direction / np.linalg.norm(direction)) / pd.DataFrame(points).var().sum()
-
-
-def agent(reward, offers, rounds, explores, explore, worth=np.mean):
-    seen = [[reward(offer)] for offer in range(offers)]
-    chosen = list(range(offers))
-    while len(chosen) < rounds:
-        best = max(range(offers), key=lambda offer: worth(seen[offer]))
-        chosen.append(explore(best) if explores() else best)
-        seen[chosen[-1]].append(reward(chosen[-1]))
-    return chosen
-
-
-@right
-def play_bandit(reward, offers, rounds, epsilon, rng):
-    return agent(
-        reward, offers, rounds, lambda: rng.binomial(1, epsilon), lambda best: rng.choice(offers)
-    )
-
-
-@right
-def play_bandit(reward, offers, rounds, epsilon, rng):
-    means, chosen = np.zeros(offers), np.zeros(rounds, int)
-    for turn in range(rounds):
-        chances = np.full(offers, epsilon / offers)
-        chances[means.argmax()] += 1 - epsilon
-        offer = chosen[turn] = turn if turn < offers else rng.choice(offers, p=chances)
-        means[offer] += (reward(offer) - means[offer]) / np.sum(chosen[: turn + 1] == offer)
-    return chosen
-
-
-@wrong("never explores")
-def play_bandit(reward, offers, rounds, epsilon, rng):
-    return agent(reward, offers, rounds, lambda: False, None)
-
-
-@wrong("chance of exploring")
-def play_bandit(reward, offers, rounds, epsilon, rng):
-    return agent(
-        reward, offers, rounds, lambda: rng.random() > epsilon, lambda best: rng.integers(offers)
-    )
-
-
-@wrong("the best included")
-def play_bandit(reward, offers, rounds, epsilon, rng):
-    def another(best):
-        return (best + rng.integers(1, offers)) % offers
-
-    return agent(reward, offers, rounds, lambda: rng.random() < epsilon, another)
-
-
-@wrong("not totals")
-def play_bandit(reward, offers, rounds, epsilon, rng):
-    return agent(
-        reward, offers, rounds, lambda: rng.random() < epsilon, lambda _: rng.integers(offers), sum
-    )
-
-
-@wrong("not by the latest")
-def play_bandit(reward, offers, rounds, epsilon, rng):
-    latest, chosen = np.zeros(offers), []
-    for turn in range(rounds):
-        offer = rng.integers(offers) if rng.random() < epsilon else latest.argmax()
-        chosen.append(turn if turn < offers else offer)
-        latest[chosen[-1]] = reward(chosen[-1])
-    return chosen
-
-
-@wrong("too many rounds")
-def play_bandit(reward, offers, rounds, epsilon, rng):
-    return agent(
-        reward,
-        offers,
-        offers + rounds,
-        lambda: rng.random() < epsilon,
-        lambda _: rng.integers(offers),
-    )
+    return np.var(points @ direction) / (direction @ direction) / points.var()
