@@ -1,0 +1,800 @@
+"""Lesson 13: examples, planted cases and model-written answers."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, special, stats
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score, roc_curve
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+from course.answers import case, examples, right, wrong
+from helpers import check
+
+EQUIVALENT = {
+    "validation_report: shares(vintage) / before → shares(vintage) * before": "Deciles have equal shares, and a constant factor inside the logarithm cancels in the sum.",
+    "vendor_pds: table['lender_in_state'] == 1 → table['lender_in_state'] != 1": "The logit's weight changes its sign, and the PDs stay the same.",
+    "vendor_pds: table['lender_in_state'] == 1 → table['lender_in_state'] == 0": "The logit's weight changes its sign, and the PDs stay the same.",
+    "vendor_pds: table['new_business'] == 1 → table['new_business'] != 1": "The logit's weight changes its sign, and the PDs stay the same.",
+    "vendor_pds: table['new_business'] == 1 → table['new_business'] == 0": "The logit's weight changes its sign, and the PDs stay the same.",
+    "validation_report: np.arange(1, 10) / 10 → np.arange(1, 10) / 11": "The bands are the student's choice.",
+    "validation_report: np.arange(1, 10) / 10 → np.arange(1, 10) / 9": "The bands are the student's choice.",
+    "validation_report: np.arange(1, 10) → np.arange(2, 10)": "The bands are the student's choice.",
+    "validation_report: np.arange(1, 10) → np.arange(0, 10)": "The bands are the student's choice.",
+    "validation_report: np.arange(1, 10) → np.arange(1, 11)": "The bands are the student's choice.",
+    "validation_report: np.arange(1, 10) → np.arange(1, 9)": "The bands are the student's choice.",
+    "validation_report: np.histogram(table['risk'], edges)[0] + 0.5 → np.histogram(table['risk'], edges)[0] + 1.5": "Any small count keeps an empty band finite.",
+    "ks_separation: shares[1] - shares[0] → shares[0] - shares[1]": "The absolute value is taken.",
+    "recalibration_shift: optimize.brentq(lambda s: special.expit(log_odds + s).mean() - target_rate, -10, 10) → optimize.brentq(lambda s: special.expit(log_odds + s).mean() - target_rate, -10, 11)": "The bracket still holds the root.",
+    "recalibration_shift: -10 → -11": "The bracket still holds the root.",
+    "recalibration_shift: optimize.brentq(lambda s: special.expit(log_odds + s).mean() - target_rate, -10, 10) → optimize.brentq(lambda s: special.expit(log_odds + s).mean() - target_rate, -10, 9)": "The bracket still holds the root.",
+    "recalibration_shift: -10 → -9": "The bracket still holds the root.",
+    "recalibration_shift: special.expit(log_odds + s).mean() - target_rate → target_rate - special.expit(log_odds + s).mean()": "The root is the same.",
+}
+
+
+# Exercise 1
+
+
+def loans_in_bins(rng, names, good, bad):
+    """Bin names and outcomes with these counts, in a random order."""
+    bins = np.r_[np.repeat(names, good), np.repeat(names, bad)]
+    order = rng.permutation(len(bins))
+    return bins[order], (order >= sum(good)).astype(int)
+
+
+@examples
+def weights_of_evidence(rng):
+    a, b, c = rng.integers(1, 3, 3)
+    yield "there are two bins", *loans_in_bins(rng, ["low", "high"], [a + 3, b], [1, c + 1])
+    three = ["small", "large", "missing"]
+    yield "there are three bins", *loans_in_bins(rng, three, [a, 5, b + 1], [c + 1, 1, a])
+    yield "a bin has no bad loans", *loans_in_bins(rng, three, [b + 2, a, 3], [0, c + 1, 1])
+    yield "a bin has no good loans", *loans_in_bins(rng, ["x", "y"], [c + 4, 0], [a, b])
+
+
+def bin_counts(bins, defaulted):
+    counts = pd.crosstab(bins, defaulted)
+    return counts[0], counts[1]
+
+
+def evidence_of(good, bad, log=np.log):
+    woe = log(good / bad)
+    return woe.to_dict(), ((good - bad) * woe).sum()
+
+
+def smoothed(counts):
+    return (counts + 0.5) / (counts + 0.5).sum()
+
+
+@right
+def weights_of_evidence(bins, defaulted):
+    good = {name: sum(defaulted[bins == name] == 0) + 0.5 for name in set(bins)}
+    bad = {name: sum(defaulted[bins == name]) + 0.5 for name in set(bins)}
+    goods, bads = sum(good.values()), sum(bad.values())
+    woe = {name: math.log(good[name] / bad[name]) - math.log(goods / bads) for name in good}
+    return woe, sum((good[name] / goods - bad[name] / bads) * woe[name] for name in woe)
+
+
+@right
+def weights_of_evidence(bins, defaulted):
+    by_bin = pd.Series(defaulted).groupby(bins)
+    good, bad = smoothed(by_bin.size() - by_bin.sum()), smoothed(by_bin.sum())
+    return [np.log(good) - np.log(bad), stats.entropy(good, bad) + stats.entropy(bad, good)]
+
+
+@wrong("Each WoE has the wrong sign. Good loans (`defaulted == 0`) belong in the numerator.")
+def weights_of_evidence(bins, defaulted):
+    good, bad = bin_counts(bins, defaulted)
+    return evidence_of(smoothed(bad), smoothed(good))
+
+
+@wrong("The 0.5 is in the counts but not in their totals, so the shares add up to more than 1.")
+def weights_of_evidence(bins, defaulted):
+    good, bad = bin_counts(bins, defaulted)
+    return evidence_of((good + 0.5) / good.sum(), (bad + 0.5) / bad.sum())
+
+
+@wrong("Each total has grown by only 0.5. It must grow by 0.5 for every bin.")
+def weights_of_evidence(bins, defaulted):
+    good, bad = bin_counts(bins, defaulted)
+    return evidence_of((good + 0.5) / (good.sum() + 0.5), (bad + 0.5) / (bad.sum() + 0.5))
+
+
+@wrong("The 0.5 is missing, so a bin with one kind of loan has an infinite WoE.")
+def weights_of_evidence(bins, defaulted):
+    good, bad = bin_counts(bins, defaulted)
+    return evidence_of(good / good.sum(), bad / bad.sum())
+
+
+@wrong("Only the empty counts get the 0.5. Add it to every count.")
+def weights_of_evidence(bins, defaulted):
+    good, bad = (counts.astype(float).clip(lower=0.5) for counts in bin_counts(bins, defaulted))
+    return evidence_of(good / good.sum(), bad / bad.sum())
+
+
+@wrong("Those are shares within each bin. Find each bin's share of all good and of all bad loans.")
+def weights_of_evidence(bins, defaulted):
+    good, bad = bin_counts(bins, defaulted)
+    return evidence_of((good + 0.5) / (good + bad + 1), (bad + 0.5) / (good + bad + 1))
+
+
+@wrong("Those come from counts. Turn the good counts and the bad counts into shares first.")
+def weights_of_evidence(bins, defaulted):
+    good, bad = bin_counts(bins, defaulted)
+    return evidence_of(good + 0.5, bad + 0.5)
+
+
+@wrong("The logarithm has base 10. The WoE uses the natural logarithm.")
+def weights_of_evidence(bins, defaulted):
+    return evidence_of(*map(smoothed, bin_counts(bins, defaulted)), log=np.log10)
+
+
+# Exercise 2
+
+
+@examples
+def scaled_score(rng):
+    pds = rng.choice(np.arange(1, 45), 3, replace=False) / 100
+    base, odds, pdo = 10 * int(rng.integers(40, 70)), *rng.integers([5, 31], [50, 60]).tolist()
+    yield "a loan has exactly the base odds", np.array([0.2]), base, 4, pdo
+    yield "the base odds are 1 to 1", pds, base, 1, pdo
+    yield "the loans have various PDs", pds, base + 25, odds, pdo - 15
+    yield "a PD is above one half", 1 - pds[:2], base, odds + 3, pdo
+
+
+@right
+def scaled_score(pds, base_score, base_odds, pdo):
+    return [base_score + pdo * math.log2((1 / p - 1) / base_odds) for p in pds]
+
+
+@right
+def scaled_score(pds, base_score, base_odds, pdo):
+    return base_score - pdo * (special.logit(pds) + np.log(base_odds)) / np.log(2)
+
+
+@wrong("Those scores use the odds of default. Use the odds of being good, so that higher is safer.")
+def scaled_score(pds, base_score, base_odds, pdo):
+    return base_score + pdo * np.log2(pds / (1 - pds) / base_odds)
+
+
+@wrong("The odds must grow by e, not by 2, to earn `pdo` points. The factor is not `pdo` itself.")
+def scaled_score(pds, base_score, base_odds, pdo):
+    return base_score + pdo * np.log((1 - pds) / pds / base_odds)
+
+
+@wrong("The base score is given at odds of 1 to 1. It belongs at `base_odds`.")
+def scaled_score(pds, base_score, base_odds, pdo):
+    return base_score + pdo * np.log2((1 - pds) / pds)
+
+
+@wrong("The base odds enter the offset with the wrong sign. Try a loan that has the base odds.")
+def scaled_score(pds, base_score, base_odds, pdo):
+    return base_score + pdo * np.log2((1 - pds) / pds * base_odds)
+
+
+@wrong("The odds are taken as 1 / PD. They are the chance of being good divided by the PD.")
+def scaled_score(pds, base_score, base_odds, pdo):
+    return base_score + pdo * np.log2(1 / pds / base_odds)
+
+
+@wrong("The factor is `pdo` times ln 2. It must turn a step of ln 2 into `pdo` points.")
+def scaled_score(pds, base_score, base_odds, pdo):
+    return base_score + pdo * np.log(2) * np.log((1 - pds) / pds / base_odds)
+
+
+# Exercise 3
+
+
+def invented_loans(rng, count):
+    """Five things that are known at approval drive default. Trouble then changes the record."""
+    amount, share = np.exp(rng.normal(11, 1, count)).round(), rng.choice([0.5, 0.75, 0.9], count)
+    staff, (local, young) = rng.geometric(0.15, count), rng.integers(2, size=(2, count))
+    risk = 0.6 * (11 - np.log(amount)) - 0.8 * np.log1p(staff) - local + young + 3 * share - 2
+    bad = rng.random(count) < special.expit(risk)
+    loans = pd.DataFrame(
+        {
+            "approval_date": pd.Timestamp("2003-06-02"),
+            "lender_in_state": local,
+            "sector": rng.choice(["construction", "manufacturing"], count),
+            "new_business": young,
+            "employees": staff,
+            "revolving": rng.integers(2, size=count),
+            "low_doc": rng.integers(2, size=count),
+            "approved_amount": amount,
+            "guaranteed_amount": amount * share,
+            "term_months": np.where(bad, rng.integers(1, 80, count), 84),
+            "disbursed_amount": amount * (1 + 0.4 * bad),
+            "charge_off_date": pd.Series(pd.Timestamp("2007-03-01"), range(count)).where(bad),
+            "charged_off_principal": 0.7 * amount * bad,
+            "default": bad.astype(int),
+            "year": 2003,
+            "guarantee": share,
+        }
+    )
+    return loans, special.expit(risk)
+
+
+def one_pd_each(result, count):
+    pds = np.asarray(result, float)
+    check.that(pds.shape == (count,), "Return one PD for each row of `applicants`.")
+    check.that(
+        len(np.unique(pds)) > 2, "The result has at most two values. Return PDs, not labels."
+    )
+    return pds
+
+
+@case("the applicants' records are put back to the day of application")
+def vendor_pds(vendor_pds, rng):
+    (history, _), (applicants, _) = invented_loans(rng, 600), invented_loans(rng, 200)
+    before = one_pd_each(vendor_pds(history, applicants), 200)
+    applicants["term_months"] = 84
+    check.that(
+        np.allclose(vendor_pds(history, applicants), before, atol=0.02),
+        "The PDs still depend on the loan's term, in some form. Compare the terms of good and bad loans: was that column written before the outcome?",
+    )
+    applicants["disbursed_amount"] = applicants["approved_amount"]
+    applicants = applicants.assign(default=0, charged_off_principal=0.0, charge_off_date=pd.NaT)
+    check.that(
+        np.allclose(vendor_pds(history, applicants), before, atol=0.02),
+        "The PDs depend on what happened to the applicants after approval: the amount paid out, a charge-off or the outcome itself.",
+    )
+
+
+@case("five features that are known at approval all matter")
+def vendor_pds(vendor_pds, rng):
+    (history, _), (applicants, truth) = invented_loans(rng, 6000), invented_loans(rng, 400)
+    pds = one_pd_each(vendor_pds(history, applicants), 400)
+    check.that(
+        np.corrcoef(pds, truth)[0, 1] > -0.5,
+        "The safest applicants get the highest PDs. Return the probability of class 1.",
+    )
+    sound = ["approved_amount", "employees", "lender_in_state", "new_business", "guarantee"]
+    known = np.c_[applicants[sound].rank(pct=True), np.ones(400)]
+    found, true = np.linalg.lstsq(known, np.c_[pds, truth])[0][:5].T
+    for name, strength in zip(sound, found / true):
+        check.that(
+            strength > 0.4,
+            "A sound feature has lost its effect. Keep those that are known at approval and have an ordinary influence.",
+            f"Look at `{name}`.",
+        )
+    check.that(
+        abs(pds.mean() - truth.mean()) < 0.04,
+        "The PDs are at the wrong level. Do not reweight or rescale them.",
+        f"Their mean is {pds.mean():.2f}, and the true mean is {truth.mean():.2f}.",
+    )
+
+
+AT_APPROVAL = ["approved_amount", "employees", "lender_in_state", "new_business", "guarantee"]
+
+
+def logit_on(columns, history, applicants):
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    model.fit(np.log1p(history[columns]), history["default"])
+    return model.predict_proba(np.log1p(applicants[columns]))[:, 1]
+
+
+@right
+def vendor_pds(history, applicants):
+    return logit_on(AT_APPROVAL, history, applicants)
+
+
+@right
+def vendor_pds(history, applicants):
+    return pd.Series(logit_on([*AT_APPROVAL, "revolving"], history, applicants))
+
+
+@wrong("still depend on the loan's term")
+def vendor_pds(history, applicants):
+    return logit_on([*AT_APPROVAL, "term_months"], history, applicants)
+
+
+@wrong("still depend on the loan's term")
+def vendor_pds(history, applicants):
+    return logit_on([*AT_APPROVAL[:4], "term_months"], history, applicants)
+
+
+@wrong("after approval")
+def vendor_pds(history, applicants):
+    return logit_on([*AT_APPROVAL, "disbursed_amount"], history, applicants)
+
+
+@wrong("A sound feature has lost its effect")
+def vendor_pds(history, applicants):
+    return logit_on(AT_APPROVAL[:4], history, applicants)
+
+
+@wrong("probability of class 1")
+def vendor_pds(history, applicants):
+    return 1 - logit_on(AT_APPROVAL, history, applicants)
+
+
+@wrong("not labels")
+def vendor_pds(history, applicants):
+    return logit_on(AT_APPROVAL, history, applicants) > 0.5
+
+
+# Exercise 4
+
+
+def scores_in_bands(rng, counts):
+    """So many scores below 570, between 570 and 590, and above 590."""
+    starts = np.repeat([550, 570, 590], counts)
+    return rng.permutation(starts + rng.integers(1, 20, len(starts)))
+
+
+@examples
+def stability_index(rng):
+    (a, b), cuts = rng.integers(1, 4, 2), np.array([570, 590])
+    old, new = scores_in_bands(rng, [1, 3, a + 2]), scores_in_bands(rng, [a + 3, 2, 1])
+    yield "the samples have the same size", old, new, cuts
+    yield "the samples differ in size", old, scores_in_bands(rng, [b + 6, 3, 1]), cuts
+    yield "a score equals a cut", np.r_[old, 570], np.r_[590, new, 590], cuts
+    yield "the top band is empty in one sample", old, scores_in_bands(rng, [b + 1, 2, 0]), cuts
+    yield "a band is empty in both samples", old, new[:-2], np.array([500, 570, 590])
+
+
+def band_counts(development, recent, cuts, right=False):
+    bands = (np.digitize(scores, cuts, right) for scores in (development, recent))
+    return [np.bincount(band, minlength=len(cuts) + 1) for band in bands]
+
+
+def divergence(old, new):
+    return np.sum((new - old) * np.log(new / old))
+
+
+@right
+def stability_index(development, recent, cuts):
+    return divergence(*map(smoothed, band_counts(development, recent, cuts)))
+
+
+@right
+def stability_index(development, recent, cuts):
+    edges = [-np.inf, *cuts, np.inf]
+    old, new = (pd.cut(s, edges, right=False).value_counts() + 0.5 for s in (development, recent))
+    return stats.entropy(old, new) + stats.entropy(new, old)
+
+
+@wrong("A score that equals a cut is counted in the band below. It belongs to the band above.")
+def stability_index(development, recent, cuts):
+    return divergence(*map(smoothed, band_counts(development, recent, cuts, right=True)))
+
+
+@wrong("Scores below the first cut and above the last are left out. They form bands too.")
+def stability_index(development, recent, cuts):
+    return divergence(*(smoothed(np.histogram(s, cuts)[0]) for s in (development, recent)))
+
+
+@wrong("The 0.5 is in the counts but not in their totals, so the shares add up to more than 1.")
+def stability_index(development, recent, cuts):
+    return divergence(*((n + 0.5) / n.sum() for n in band_counts(development, recent, cuts)))
+
+
+@wrong("The 0.5 is missing, so an empty band has no finite logarithm.")
+def stability_index(development, recent, cuts):
+    return divergence(*(n / n.sum() for n in band_counts(development, recent, cuts)))
+
+
+@wrong("That compares counts. Divide each sample's counts by their own total.")
+def stability_index(development, recent, cuts):
+    return divergence(*(n + 0.5 for n in band_counts(development, recent, cuts)))
+
+
+@wrong("Each logarithm is weighted by the recent share. Weight it by the difference in shares.")
+def stability_index(development, recent, cuts):
+    old, new = map(smoothed, band_counts(development, recent, cuts))
+    return stats.entropy(new, old)
+
+
+@wrong("A band that is empty in both samples is left out. It gets counts of 0.5 too.")
+def stability_index(development, recent, cuts):
+    old, new = band_counts(development, recent, cuts)
+    return divergence(smoothed(old[old + new > 0]), smoothed(new[old + new > 0]))
+
+
+# Exercise 5
+
+
+def graded_loans(rng, grades, sizes):
+    grade, defaulted = loans_in_bins(rng, grades, sizes, [1, 1, 2])
+    return grade, (0.05 * grade + rng.uniform(0, 0.08, len(grade))).round(3), defaulted
+
+
+@examples
+def draw_grade_backtest(rng):
+    yield "the grades are 1, 2 and 3", *graded_loans(rng, [1, 2, 3], [rng.integers(5, 8), 3, 1])
+    yield "some grades have no loans", *graded_loans(rng, [2, 3, 6], [4, rng.integers(5, 8), 1])
+
+
+def grade_figures(grade, pds, defaulted):
+    grades, place, n = np.unique(grade, return_inverse=True, return_counts=True)
+    return grades, np.bincount(place, pds) / n, np.bincount(place, defaulted) / n, n
+
+
+def draw_backtest(ax, grades, p, limit, observed):
+    ax.plot(grades, p, "s-", label="predicted")
+    ax.plot(grades, limit, label="upper limit")
+    ax.scatter(grades, observed, label="observed default rate")
+    ax.set(xlabel="Rating grade", ylabel="Share of loans")
+    ax.legend()
+
+
+@right
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    draw_backtest(ax, grades, p, p + 2.33 * (p * (1 - p) / n) ** 0.5, seen)
+
+
+@right
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    table = pd.Series(pds).groupby(grade).agg(["mean", "size"])
+    table["limit"] = table["mean"] + 2.33 * np.sqrt(table.eval("mean * (1 - mean) / size"))
+    table["actual"] = pd.Series(defaulted).groupby(grade).mean()
+    table.drop(columns="size").plot(ax=ax, style=["-", ":", "o"], xlabel="Grade", ylabel="Rate")
+
+
+@wrong("The limit uses the number of all loans. Each grade has its own n.")
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    draw_backtest(ax, grades, p, p + 2.33 * np.sqrt(p * (1 - p) / n.sum()), seen)
+
+
+@wrong("The limit is built around the observed rate. It must come from the mean PD under test.")
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    draw_backtest(ax, grades, p, seen + 2.33 * np.sqrt(seen * (1 - seen) / n), seen)
+
+
+@wrong("The limit shows only the margin. Add it to the mean PD.")
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    draw_backtest(ax, grades, p, 2.33 * np.sqrt(p * (1 - p) / n), seen)
+
+
+@wrong("The margin is divided by n outside the square root. The n belongs inside it.")
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    draw_backtest(ax, grades, p, p + 2.33 * np.sqrt(p * (1 - p)) / n, seen)
+
+
+@wrong("The dots show numbers of defaults. Draw each grade's default rate.")
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    draw_backtest(ax, grades, p, p + 2.33 * np.sqrt(p * (1 - p) / n), seen * n)
+
+
+# Exercise 6: three development vintages, and three later ones whose behaviour is planted.
+
+RISK_OF_TRADE = {"farm": -2, "clinic": -1, "shop": 0, "builder": 1, "cafe": 2}
+
+
+def planted_book(rng, levels=(-1.5,) * 6, slopes=(0.8,) * 6, tilts=(0,) * 6):
+    """For each vintage: its log-odds of default, the effect of `trade`, and its mix of trades."""
+    last_year, vintages = int(rng.integers(2011, 2019)), []
+    for year, level, slope, tilt in zip(range(last_year - 2, 2030), levels, slopes, tilts):
+        mix = special.softmax(tilt * np.arange(5))
+        vintage = pd.DataFrame({"year": year, "region": rng.choice(list("NSEW"), 1500)})
+        vintage["trade"] = rng.choice(list(RISK_OF_TRADE), 1500, p=mix)
+        pds = special.expit(level + slope * vintage["trade"].map(RISK_OF_TRADE))
+        vintages.append(vintage.assign(default=(rng.random(1500) < pds).astype(int)))
+    return pd.concat(vintages, ignore_index=True).sample(frac=1, random_state=rng), last_year
+
+
+def later_vintages(book, last_year):
+    return [vintage for _, vintage in book[book["year"] > last_year].groupby("year")]
+
+
+def reported(report, last_year, column):
+    check.that(
+        hasattr(report, "columns") and {"year", column} <= set(report.columns),
+        "Return a DataFrame with the columns that the task names. `year` must be a column, not the index.",
+        f"This step reads `year` and `{column}`.",
+    )
+    check.that(
+        list(report["year"]) == [last_year + 1, last_year + 2, last_year + 3],
+        "The report needs one row for each vintage after `last_year`, oldest first.",
+        f"`last_year` is {last_year}, and the report's years begin {report['year'].tolist()[:7]}.",
+    )
+    values = report[column].to_numpy(float)
+    check.that(
+        np.isfinite(values).all(),
+        "The report has a missing or infinite value. Look for an empty band, or for rows that do not line up.",
+        f"`{column}` is {values.round(2)}.",
+    )
+    return values
+
+
+def true_ginis(book, last_year):
+    later = later_vintages(book, last_year)
+    aucs = [roc_auc_score(v["default"], v["trade"].map(RISK_OF_TRADE)) for v in later]
+    return 2 * np.array(aucs) - 1
+
+
+@case("the features predict less well in each later vintage", step="the ranking")
+def validation_report(validation_report, rng):
+    book, last_year = planted_book(rng, slopes=(0.8, 0.8, 0.8, rng.uniform(0.9, 1.4), 0.45, 0))
+    ginis = reported(validation_report(book, last_year), last_year, "gini")
+    truth = true_ginis(book, last_year)
+    found = f"It gave {ginis.round(2)}, and the true Ginis are about {truth.round(2)}."
+    for symptom, sentence in [
+        (1, "The ranking is perfect, so the column `default` is among the features."),
+        (
+            -truth,
+            "The Ginis have the wrong sign. Rank by the PD of class 1: a high score in points is safe, but a high PD is risky.",
+        ),
+        ((truth + 1) / 2, "Those are AUCs. The report asks for Ginis."),
+        (
+            ginis[0],
+            "Every vintage has about the same Gini. Use each vintage's own PDs and outcomes.",
+        ),
+    ]:
+        check.that(not np.allclose(ginis, symptom, atol=0.06), sentence, found)
+    check.that(
+        np.allclose(ginis, truth, atol=0.07),
+        "The Ginis are far from the true ones. Use every feature, rank by PDs and not by labels, and keep each outcome beside its own PD.",
+        found,
+    )
+
+
+@case("the safe trades become the risky ones after `last_year`", step="the ranking")
+def validation_report(validation_report, rng):
+    book, last_year = planted_book(rng, slopes=(0.4, 0.4, 0.4, -1.5, -1.5, -1.5))
+    ginis = reported(validation_report(book, last_year), last_year, "gini")
+    check.that(
+        ginis.max() < -0.3,
+        "A model from the early years must now rank backwards, with a negative Gini. Let no later outcome into the WoEs or the fit, and keep the Gini's sign.",
+        f"It gave {ginis.round(2)}.",
+    )
+
+
+@case("a later vintage holds a bin that is new", step="the ranking")
+def validation_report(validation_report, rng):
+    book, last_year = planted_book(rng)
+    book.loc[(book["year"] == last_year + 2) & (book["region"] == "S"), "region"] = "Islands"
+    ginis = reported(validation_report(book, last_year), last_year, "gini")
+    check.that(
+        np.allclose(ginis, true_ginis(book, last_year), atol=0.1),
+        "A new bin in one feature spoils the ranking. Treat it as neutral, and code every vintage with the same columns.",
+        f"It gave {ginis.round(2)}.",
+    )
+
+
+@case("default rates and the mix of borrowers change over the years", step="the level")
+def validation_report(validation_report, rng):
+    levels, tilts = (-2.8, -2.8, -0.7, 0.6, 0.9, -0.3), (0, 0, 0, 0, rng.uniform(0.6, 1.2), -0.7)
+    book, last_year = planted_book(rng, levels, tilts=tilts)
+    report, later = validation_report(book, last_year), later_vintages(book, last_year)
+    observed, predicted = (reported(report, last_year, c) for c in ("observed", "predicted"))
+    rates = np.array([vintage["default"].mean() for vintage in later])
+    check.that(
+        np.allclose(observed, rates, atol=0.006),
+        "`observed` must be the share of each vintage's loans that defaulted, as a fraction.",
+        f"It gave {observed.round(3)}, and the shares are {rates.round(3)}.",
+    )
+
+    def learned_from(rows):
+        by_trade = book[rows].groupby("trade")["default"].mean()
+        return np.array([vintage["trade"].map(by_trade).mean() for vintage in later])
+
+    year = book["year"]
+    truth = learned_from(year <= last_year)
+    found = f"It predicted {predicted.round(2)}, and a sound model gives about {truth.round(2)}."
+    for symptom, sentence in [
+        (rates, "The PDs match the later default rates, so the model has seen those outcomes."),
+        (learned_from(year > 0), "The model is fitted on all the vintages, later ones included."),
+        (
+            learned_from(year < last_year),
+            "The vintage of `last_year` itself is left out of the fit.",
+        ),
+        (
+            learned_from(year == last_year),
+            "The PDs follow the latest development vintage alone. Fit on all of them, and keep `year` out of the features.",
+        ),
+        (1 - truth, "Those are probabilities of being good. The PD belongs to class 1."),
+        (
+            predicted[0],
+            "Every vintage has the same mean PD. Average over each vintage's own loans.",
+        ),
+    ]:
+        check.that(not np.allclose(predicted, symptom, atol=0.025), sentence, found)
+    check.that(
+        np.allclose(predicted, truth, atol=0.04),
+        "The mean PDs are at the wrong level. Fit once, on the development vintages, without class weights and without `year` as a feature. Average PDs, not labels.",
+        found,
+    )
+
+
+@case(
+    "defaults jump in one vintage, and the borrowers change in the next two", step="the population"
+)
+def validation_report(validation_report, rng):
+    tilt = rng.uniform(0.45, 0.7)
+    book, last_year = planted_book(
+        rng, (-1.5, -1.5, -1.5, 0, -1.5, -1.5), tilts=(0, 0, 0, 0, tilt, tilt)
+    )
+    psi = reported(validation_report(book, last_year), last_year, "psi")
+    # Against an even mix of five trades, this is what the planted tilt is worth.
+    truth = tilt * (special.softmax(tilt * np.arange(5)) @ np.arange(5) - 2)
+    found = f"It gave {psi.round(2)}, and the true values are about [0, {truth:.2f}, {truth:.2f}]."
+    check.that(
+        not psi[2] < 0.1 < psi[1],
+        "Each vintage is compared with the one before it. Compare it with the development sample.",
+        found,
+    )
+    check.that(
+        abs(psi[0]) < 0.05,
+        "The PSI is not near zero for a vintage whose borrowers are unchanged. Compare shares of one model's PDs, in the same bands, and use no outcomes.",
+        found,
+    )
+    check.that(
+        psi[1:].min() > 0.1,
+        "The PSI misses a large shift. Take the cuts from the development PDs, and use the same cuts for every vintage.",
+        found,
+    )
+    check.that(
+        np.allclose(psi[1:], truth, rtol=0.33),
+        "The PSI has the wrong size. Check its formula, and use five to ten bands that cover every PD.",
+        found,
+    )
+
+
+@case("a later vintage has no loans in the safest bands", step="the population")
+def validation_report(validation_report, rng):
+    book, last_year = planted_book(rng)
+    book.loc[book["year"] == last_year + 1, "trade"] = "cafe"
+    psi = reported(validation_report(book, last_year), last_year, "psi")
+    check.that(
+        psi[0] > 1.8,
+        "A vintage with only the riskiest borrowers must have a huge PSI. Do not leave out the empty bands: add 0.5 to every count.",
+        f"It gave {psi.round(2)}.",
+    )
+
+
+def one_hot_pds(binned, rows, model=None):
+    X = binned.drop(columns=["year", "default"])
+    model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), model or LogisticRegression())
+    return model.fit(X[rows], binned["default"][rows]).predict_proba(X)[:, 1]
+
+
+def report_on(binned, last_year, pds, bands=10, previous=False):
+    rows, years = [], binned["year"]
+    for year in sorted(set(years[years > last_year])):
+        old = pds[years == year - 1] if previous else pds[years <= last_year]
+        new, bad = pds[years == year], binned["default"][years == year]
+        cuts = np.quantile(old, np.arange(1, bands) / bands)
+        psi = divergence(*map(smoothed, band_counts(old, new, cuts)))
+        rows.append((year, 2 * roc_auc_score(bad, new) - 1, new.mean(), bad.mean(), psi))
+    return pd.DataFrame(rows, columns=["year", "gini", "predicted", "observed", "psi"])
+
+
+@right
+def validation_report(binned, last_year):
+    early, X = binned[binned["year"] <= last_year], pd.DataFrame()
+    for name in binned.columns.drop(["year", "default"]):
+        woe, _ = evidence_of(*map(smoothed, bin_counts(early[name], early["default"])))
+        X[name] = binned[name].map(woe).fillna(0)
+    model = LogisticRegression().fit(X.loc[early.index], early["default"])
+    return report_on(binned, last_year, model.predict_proba(X)[:, 1], bands=5)
+
+
+@right
+def validation_report(binned, last_year):
+    tree = DecisionTreeClassifier(min_samples_leaf=50, random_state=0)
+    return report_on(binned, last_year, one_hot_pds(binned, binned["year"] <= last_year, tree))
+
+
+@wrong("fitted on all the vintages")
+def validation_report(binned, last_year):
+    return report_on(binned, last_year, one_hot_pds(binned, binned["year"] > 0))
+
+
+@wrong("left out of the fit")
+def validation_report(binned, last_year):
+    return report_on(binned, last_year, one_hot_pds(binned, binned["year"] < last_year))
+
+
+@wrong("among the features")
+def validation_report(binned, last_year):
+    leaky = binned.assign(outcome=binned["default"])
+    return report_on(binned, last_year, one_hot_pds(leaky, binned["year"] <= last_year))
+
+
+@wrong("without class weights")
+def validation_report(binned, last_year):
+    model = LogisticRegression(class_weight="balanced")
+    return report_on(binned, last_year, one_hot_pds(binned, binned["year"] <= last_year, model))
+
+
+@wrong("compared with the one before it")
+def validation_report(binned, last_year):
+    pds = one_hot_pds(binned, binned["year"] <= last_year)
+    return report_on(binned, last_year, pds, previous=True)
+
+
+@wrong("wrong sign")
+def validation_report(binned, last_year):
+    return report_on(binned, last_year, 1 - one_hot_pds(binned, binned["year"] <= last_year))
+
+
+@wrong("about the same Gini")
+def validation_report(binned, last_year):
+    figures = {"gini": 0.26, "predicted": 0.18, "observed": 0.36, "psi": 0.2}
+    return pd.DataFrame({"year": range(last_year + 1, binned["year"].max() + 1), **figures})
+
+
+# Exercise 7
+
+
+@examples(without=("ks_2samp", "kstest"))
+def ks_separation(rng):
+    defaulted = rng.permutation(np.arange(9) < 4).astype(int)
+    score = 550 + 2 * rng.choice(30, 9, replace=False)
+    yield "bad loans have low scores", score - 25 * defaulted, defaulted
+    yield "bad loans have high scores", score + 35 * defaulted, defaulted
+    yield "some scores tie", rng.choice([560, 580], 9), defaulted
+
+
+@right
+def ks_separation(score, defaulted):
+    fpr, tpr, _ = roc_curve(defaulted, score)
+    return np.abs(tpr - fpr).max()
+
+
+@right
+def ks_separation(score, defaulted):
+    bad, good = score[defaulted == 1], score[defaulted == 0]
+    return max(abs(np.mean(bad <= s) - np.mean(good <= s)) for s in score)
+
+
+@wrong("Only gaps in which the bad loans lead are counted. Take absolute differences.")
+def ks_separation(score, defaulted):
+    bad, good = score[defaulted == 1], score[defaulted == 0]
+    return max(np.mean(bad <= s) - np.mean(good <= s) for s in score)
+
+
+@wrong("Tied loans are counted one by one. No cut-off can separate them.")
+def ks_separation(score, defaulted):
+    bad = defaulted[np.argsort(score)]
+    return np.abs(np.cumsum(bad / bad.sum() - (1 - bad) / (1 - bad).sum())).max()
+
+
+# Exercise 8
+
+
+@examples(tol=2e-4)
+def recalibration_shift(rng):
+    pds = (rng.uniform(0.5, 1.5, 4) * [0.02, 0.4, 0.1, 0.2]).round(3)
+    yield "all the PDs are equal", np.full(2, pds[2]), 0.3
+    yield "the PDs must rise", pds, round(rng.uniform(0.35, 0.5), 2)
+    yield "the PDs must fall", pds, round(rng.uniform(0.02, 0.06), 2)
+
+
+@right
+def recalibration_shift(pds, target_rate):
+    low, high = -10, 10
+    while high - low > 1e-6:
+        middle = (low + high) / 2
+        odds = pds / (1 - pds) * np.exp(middle)
+        low, high = (middle, high) if np.mean(odds / (1 + odds)) < target_rate else (low, middle)
+    return low
+
+
+@right
+def recalibration_shift(pds, target_rate):
+    def gap(shift):
+        return np.mean(pds / (pds + (1 - pds) * np.exp(-shift))) - target_rate
+
+    return optimize.bisect(gap, -10, 10)
+
+
+@wrong("That shift would suit one loan with the mean PD. Shift every PD first, and then average.")
+def recalibration_shift(pds, target_rate):
+    return special.logit(target_rate) - special.logit(pds.mean())
+
+
+@wrong("That brings the mean of the log-odds to the target's. It is the mean PD that must match.")
+def recalibration_shift(pds, target_rate):
+    return special.logit(target_rate) - special.logit(pds).mean()
