@@ -69,7 +69,7 @@ def test_only_the_unconstrained_curves_rise(lesson, column, values):
 
 
 def test_the_incumbent_overstates_the_risk_of_its_fourth_group(lesson):
-    table = lesson["calibration_table"](lesson["y_valid"], lesson["pd_incumbent"])
+    table = lesson["rates_by_fifth"](lesson["y_valid"], lesson["pd_incumbent"])
     assert table.loc[4].tolist() == approx([0.27, 0.20], abs=0.005)
 
 
