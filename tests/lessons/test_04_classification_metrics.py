@@ -1,68 +1,62 @@
-"""The figures that lesson 4's prose and titles quote."""
+"""The figures that lesson 4's prose, titles and alternative text quote."""
 
 import numpy as np
 from pytest import approx
 from sklearn import metrics
 
 
-def test_the_vendors_model_is_the_93_percent_baseline(lesson):
-    assert lesson["risk"].max() < 0.5
-    assert lesson["logit"].score(lesson["X_valid"], lesson["y_valid"]) == approx(0.93, abs=0.005)
-    assert lesson["y_valid"].mean() == approx(1 / 14, abs=0.005)
+def test_the_logit_is_little_more_accurate_than_the_baseline(lesson):
+    truth, pds = lesson["y_valid"], lesson["pd_valid"]
+    assert np.mean((pds > 0.5) == truth) == approx(0.81, abs=0.005)
+    assert 1 - truth.mean() == approx(0.78, abs=0.005)
 
 
-def test_approving_everything_scores_well_if_honest_is_positive(lesson):
-    fraud, approved = lesson["fraud"], lesson["approve_all"]
-    assert fraud.sum() == 10
-    assert metrics.f1_score(fraud, approved, pos_label=0) == approx(0.995, abs=0.0005)
+def test_a_lower_cutoff_is_less_accurate_and_catches_twice_as_many(lesson):
+    recall = lesson["trade_off"]["Recall"]
+    assert recall[0.5] == approx(0.25, abs=0.025)
+    assert recall[0.25] > max(0.5, 2 * recall[0.5])
+    assert np.mean((lesson["pd_valid"] >= 0.25) == lesson["y_valid"]) < 0.8
 
 
-def test_recall_only_falls_while_precision_wobbles(lesson):
-    precision, recall = lesson["trade_off"]["Precision"], lesson["trade_off"]["Recall"]
-    assert recall.is_monotonic_decreasing
-    assert recall.iloc[0] > 0.75
-    assert (precision.diff() < 0).any()
-    assert precision.iloc[-1] > precision.iloc[0]
+def test_most_alarms_are_false_beyond_a_recall_of_57_per_cent(lesson):
+    precision, recall, _ = metrics.precision_recall_curve(lesson["y_valid"], lesson["pd_valid"])
+    assert recall[precision >= 0.5].max() == approx(0.57, abs=0.006)
+    assert precision[(recall > 0.05) & (recall < 0.25)] == approx(0.7, abs=0.07)
+
+
+def test_approving_every_payment_has_an_f1_of_0_995_for_the_honest(lesson):
+    assert lesson["f1_from_matrix"](np.array([[0, 1], [0, 99]])) == approx(0.995, abs=0.0005)
+
+
+def test_the_exam_has_the_quoted_scores(lesson):
+    league, optimist = lesson["league"], lesson["exam_matrices"]["optimistic"]
+    assert (np.trace(optimist), optimist[:, 1].sum(), optimist[1].sum()) == (201, 14, 10)
+    assert list(league["optimistic"]) == approx(
+        [0.874, 0.369, 0.322, 0.333, 0.344, 0.862], abs=1e-3
+    )
+    assert list(league["pessimistic"]) == approx(
+        [0.548, 0.493, 0.775, 0.499, 0.603, 0.638], abs=1e-3
+    )
+
+
+def test_the_faulty_experiment_is_above_80_per_cent(lesson, as_given):
+    assert min(as_given("oversampled_scores")(lesson["forest"], lesson["history"])) > 0.8
+
+
+def test_the_mended_experiment_lies_close_to_the_logits_curve(lesson):
+    precision, recall, _ = metrics.precision_recall_curve(lesson["y_valid"], lesson["pd_valid"])
+    on_the_curve = np.interp(lesson["mended"][1], recall[::-1], precision[::-1])
+    assert lesson["mended"][0] == approx(on_the_curve, abs=0.05)
+
+
+def test_the_target_takes_calls_to_two_clients_in_five(lesson):
+    plans = lesson["plans"]
+    assert lesson["test"]["default"].sum() == 1328
+    assert list(plans["share called"]) == approx([0.44, 0.4], abs=0.02)
+    assert list(plans.loc["Forest"])[:3] == approx([0.19, 0.38, 0.7], abs=0.02)
+    assert plans["precision"].max() < 0.5
 
 
 def test_only_precision_moves_with_the_base_rate(lesson):
+    assert np.ptp(lesson["moved"]["Recall"]) < 1e-9
     assert lesson["moved"]["Precision"].is_monotonic_increasing
-    assert lesson["moved"]["Recall"].std() == approx(0)
-    at_one_percent = lesson["precision_elsewhere"](lesson["screens"]["τ = 0.1"], 0.01)
-    assert 1 / at_one_percent == approx(30, abs=2)
-
-
-def test_the_exam_scores(lesson):
-    league = lesson["league"]
-    optimistic = [0.8739, 0.3695, 0.3225, 0.3331, 0.3444, 0.8617]
-    pessimistic = [0.5478, 0.4930, 0.7750, 0.4992, 0.6026, 0.6375]
-    assert list(league["optimistic"]) == approx(optimistic, abs=5e-5)
-    assert list(league["pessimistic"]) == approx(pessimistic, abs=5e-5)
-    assert list(230 * league.loc["accuracy"]) == approx([201, 126, 200])
-
-
-def test_the_exam_grade_by_grade(lesson):
-    exam = lesson["exam"]
-    optimist, pessimist = (
-        metrics.precision_recall_fscore_support(exam["actual"], exam[model])
-        for model in ["optimistic", "pessimistic"]
-    )
-    assert list(optimist[3]) == [200, 10, 10, 10]
-    assert optimist[0][1] == approx(1 / 14)
-    assert optimist[1][1:] == approx(0.1)
-    assert (pessimist[0] > optimist[0]).all()
-    assert (pessimist[0][0], pessimist[1][0]) == (1, 0.5)
-    assert lesson["both_f1s"](*pessimist[:2]) == approx((0.499, 0.603), abs=0.0005)
-
-
-def test_the_chosen_screen_on_the_test_firms(lesson):
-    assert lesson["choose_screen"](lesson["screens"], 0.25) == "τ = 0.15"
-    matrix = metrics.confusion_matrix(lesson["y_test"], lesson["final_flags"])
-    (_, fp), (fn, tp) = matrix
-    recall = tp / (tp + fn)
-    assert tp + fn == 101
-    assert 0.45 < recall < 0.5
-    assert fp / tp == approx(3, abs=0.3)
-    assert np.sqrt(recall * (1 - recall) / 101) == approx(0.05, abs=0.002)
-    assert np.trace(matrix) < matrix[0].sum()
-    assert lesson["precision_elsewhere"](matrix, 0.02) < 0.1
