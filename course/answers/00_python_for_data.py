@@ -1,0 +1,477 @@
+"""Lesson 0: examples, planted cases and model-written answers."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from course.answers import case, examples, right, wrong
+from helpers import check
+
+EQUIVALENT = {
+    "yearly_risk: np.sqrt(252) → np.sqrt(253)": "One day changes the result no more than the choice of ddof does.",
+    "yearly_risk: np.sqrt(252) → np.sqrt(251)": "One day changes the result no more than the choice of ddof does.",
+}
+
+
+# Exercise 1
+
+
+def prices_with(rng, up, unchanged, down):
+    directions = rng.permutation(np.repeat([1, 0, -1], [up, unchanged, down]))
+    steps = directions * rng.integers(1, 9, len(directions))
+    return np.cumsum([rng.integers(60, 90), *steps]) / 4
+
+
+@examples
+def move_shares(rng):
+    yield "the price moves every day", prices_with(rng, rng.integers(2, 5), 0, 1)
+    yield "the price is sometimes unchanged", prices_with(rng, 2, 1, rng.integers(3, 6))
+    yield "the price never falls", prices_with(rng, 1, rng.integers(2, 5), 0)
+    yield "the moves are tiny", 1 + prices_with(rng, 3, 2, 1) / 2500
+
+
+@right
+def move_shares(prices):
+    directions = [np.sign(today - before) for before, today in pairwise(prices)]
+    return [directions.count(direction) / len(directions) for direction in (1, 0, -1)]
+
+
+@right
+def move_shares(prices):
+    returns = pd.Series(prices).pct_change().dropna()
+    return np.array([returns.gt(0).mean(), returns.eq(0).mean(), returns.lt(0).mean()])
+
+
+def direction_counts(changes):
+    return np.array([np.sum(changes > 0), np.sum(changes == 0), np.sum(changes < 0)])
+
+
+@wrong("The counts are divided by the number of prices. There is one move fewer than that.")
+def move_shares(prices):
+    return direction_counts(np.diff(prices)) / len(prices)
+
+
+@wrong("Those are counts. A share is a count divided by the number of moves.")
+def move_shares(prices):
+    return direction_counts(np.diff(prices))
+
+
+@wrong("Up and down are swapped. A move is today's price minus yesterday's, and up comes first.")
+def move_shares(prices):
+    return direction_counts(-np.diff(prices)) / (len(prices) - 1)
+
+
+@wrong("An unchanged price is also counted as up. The three shares must add up to 1.")
+def move_shares(prices):
+    changes = np.diff(prices)
+    return np.mean(changes >= 0), np.mean(changes == 0), np.mean(changes < 0)
+
+
+@wrong("An unchanged price is also counted as down. Not every day that is not up is down.")
+def move_shares(prices):
+    changes = np.diff(prices)
+    return np.mean(changes > 0), np.mean(changes == 0), np.mean(changes <= 0)
+
+
+@wrong("Every day counts as up, as if prices were compared with zero. Compare their changes.")
+def move_shares(prices):
+    return direction_counts(prices) / len(prices)
+
+
+@wrong("The first day is compared with the last, since position -1 is the end. It has no move.")
+def move_shares(prices):
+    return direction_counts(prices - np.roll(prices, 1)) / len(prices)
+
+
+@wrong("Each price is compared with the first one. Compare it with the day before.")
+def move_shares(prices):
+    return direction_counts(prices[1:] - prices[0]) / (len(prices) - 1)
+
+
+# Exercise 2
+
+
+@examples
+def cash_in_euros(rng):
+    for clause, days, currencies in [
+        ("there are as many days as currencies", 2, 2),
+        ("there are more days than currencies", 3, 2),
+        ("there is one day", 1, 3),
+        ("there is one currency", 3, 1),
+    ]:
+        quotes = rng.choice(np.arange(11, 60), (days, currencies), replace=False) / 10
+        yield clause, quotes, 10 * rng.choice(np.arange(1, 30), currencies, replace=False)
+
+
+@right
+def cash_in_euros(quotes, holdings):
+    return (1 / quotes) @ holdings
+
+
+@right
+def cash_in_euros(quotes, holdings):
+    return [sum(units / rate for units, rate in zip(holdings, day)) for day in quotes]
+
+
+@wrong("The holdings are multiplied by the rates. A rate is in units per euro, not euros per unit.")
+def cash_in_euros(quotes, holdings):
+    return quotes @ holdings
+
+
+@wrong("The division is upside down. Holding more units must give more euros.")
+def cash_in_euros(quotes, holdings):
+    return (quotes / holdings).sum(axis=1)
+
+
+@wrong("That is one total for each currency. The axis that you name is the one that disappears.")
+def cash_in_euros(quotes, holdings):
+    return (holdings / quotes).sum(axis=0)
+
+
+@wrong("All the days are added together. Give the sum an `axis`, to get one total for each day.")
+def cash_in_euros(quotes, holdings):
+    return (holdings / quotes).sum()
+
+
+@wrong("Those are the values of the separate currencies. Add them up for each day.")
+def cash_in_euros(quotes, holdings):
+    return holdings / quotes
+
+
+@wrong("Different currencies are added before they are converted. Convert each to euros first.")
+def cash_in_euros(quotes, holdings):
+    return holdings.sum() / quotes.sum(axis=1)
+
+
+# Exercise 3
+
+
+@examples(keeps_arguments=True)
+def rebased_rates(rng):
+    days = pd.bdate_range("2021-03-01", periods=3)
+    table = pd.DataFrame(rng.uniform(1, 9, (3, 3)).round(2), days, ["NZD", "DKK", "PLN"])
+    yield "there is one currency", table[["PLN"]].copy()
+    yield "there are several currencies", table
+    yield "the rows are numbered", table[["PLN", "DKK"]].set_axis([7, 8, 9])
+
+
+@right
+def rebased_rates(table):
+    rebased = table.copy()
+    for currency in table.columns:
+        rebased[currency] = 100 * table[currency] / table[currency].iloc[0]
+    return rebased
+
+
+@right
+def rebased_rates(table):
+    return table.apply(lambda column: column / column.iloc[0] * 100)
+
+
+@wrong("changes its argument")
+def rebased_rates(table):
+    rebased = table
+    for currency in table.columns:
+        rebased[currency] = 100 * table[currency] / table[currency].iloc[0]
+    return rebased
+
+
+@wrong("Your function hands back nothing. `print` only shows a value: the caller needs `return`.")
+def rebased_rates(table):
+    print(100 * table / table.iloc[0])
+
+
+@wrong("Only the first column is rebased. A `return` inside the loop ends it in the first round.")
+def rebased_rates(table):
+    first = table.columns[0]
+    return table.assign(**{first: 100 * table[first] / table[first].iloc[0]})
+
+
+@wrong("The table comes back as it went in. Return the one that holds the rebased values.")
+def rebased_rates(table):
+    return table.copy()
+
+
+@wrong("Each column starts at 1. It should start at 100.")
+def rebased_rates(table):
+    return table / table.iloc[0]
+
+
+# Exercise 4
+
+
+@examples
+def draw_big_days(rng):
+    small, big = rng.uniform(0.1, 0.6, 4).round(2), rng.uniform(2.1, 4, 3).round(2)
+    yield "big moves go both ways", np.r_[0.3, rng.permutation([*-small, *big * [1, -1, 1]])], 0.8
+    yield "a move equals the limit", np.r_[-1.2, rng.permutation([2, -2, big[0], -big[1]])], 2
+
+
+def draw_moves(ax, moves, days, heights, start=0):
+    ax.plot(np.arange(len(moves)) + start, moves, label="returns")
+    ax.plot(days + start, heights, "o", label="big days")
+    ax.set(xlabel="Day", ylabel="Per cent")
+    ax.legend()
+
+
+@right
+def draw_big_days(ax, moves, limit):
+    days = np.flatnonzero((moves > limit) | (moves < -limit))
+    draw_moves(ax, moves, days, moves[days])
+
+
+@right
+def draw_big_days(ax, moves, limit):
+    series = pd.Series(moves)
+    series.plot(ax=ax, label="all days")
+    series[series.abs() > limit].plot(ax=ax, style="x", label="outliers", xlabel="t", ylabel="r")
+    ax.axhline(limit)
+    ax.legend()
+
+
+@wrong("Only the big rises have dots. A big fall counts too.")
+def draw_big_days(ax, moves, limit):
+    days = np.flatnonzero(moves > limit)
+    draw_moves(ax, moves, days, moves[days])
+
+
+@wrong("The dots of the falls are above zero. Choose the days by size, but draw the return itself.")
+def draw_big_days(ax, moves, limit):
+    days = np.flatnonzero(np.abs(moves) > limit)
+    draw_moves(ax, moves, days, np.abs(moves[days]))
+
+
+@wrong("The dots are numbered 0, 1, 2 among themselves. Each belongs at its own day.")
+def draw_big_days(ax, moves, limit):
+    big = moves[np.abs(moves) > limit]
+    draw_moves(ax, moves, np.arange(len(big)), big)
+
+
+@wrong("A move that equals the limit has a dot. Only greater moves should have one.")
+def draw_big_days(ax, moves, limit):
+    days = np.flatnonzero(np.abs(moves) >= limit)
+    draw_moves(ax, moves, days, moves[days])
+
+
+@wrong("The days are numbered from 1. Number them from 0.")
+def draw_big_days(ax, moves, limit):
+    days = np.flatnonzero(np.abs(moves) > limit)
+    draw_moves(ax, moves, days, moves[days], start=1)
+
+
+# Exercise 5
+
+
+def planted_quotes(rng, last_day="12-31"):
+    """Four years of rates for three currencies, and the volatilities that are planted in them."""
+    first = int(rng.integers(2001, 2018))
+    days = pd.bdate_range(f"{first}-01-01", f"{first + 3}-{last_day}")
+    order = [*rng.permutation(3), rng.integers(3)]
+    planted = np.array([np.roll([14, 8, 4], n) for n in order]) * rng.uniform(0.85, 1.15, (4, 3))
+    truth = pd.DataFrame(planted, range(first, first + 4), ["NZD", "DKK", "PLN"])
+    # Shuffling a fixed pattern, whose spread is 1, leaves no luck in a year's volatility.
+    pattern = np.resize([0.2, -1.4, 1.4, -0.2], (len(days), 1)).repeat(3, axis=1)
+    steps = np.vstack([rng.permuted(pattern[days.year == year], axis=0) for year in truth.index])
+    steps *= truth.loc[days.year].to_numpy() / 1587.5
+    return pd.DataFrame([1.6, 7.4, 40] * np.exp(steps.cumsum(axis=0)), days, truth.columns), truth
+
+
+def two_parts(result):
+    check.that(
+        isinstance(result, tuple | list) and len(result) == 2,
+        "Return two things: `return table, riskiest`. For now, `riskiest` may be `{}`.",
+    )
+    return result
+
+
+def volatilities(result, truth):
+    table, _ = two_parts(result)
+    check.that(
+        hasattr(table, "columns") and set(table.columns) == set(truth.columns),
+        "The first part must be a DataFrame with one column for each currency in `quotes`.",
+    )
+    check.that(
+        len(table) == len(truth) and set(table.index) == set(truth.index),
+        "The table needs one row for each year in `quotes`, with the year's number as its label. A date index has `.year`.",
+        f"Its index begins {[str(label) for label in table.index[:4]]}.",
+    )
+    values = table.loc[truth.index, truth.columns].astype(float)
+    check.that(
+        values.notna().all(axis=None),
+        "The table contains NaN. The first day has no return, and slices of a table are matched by date: use `pct_change` or `shift`.",
+    )
+    return values
+
+
+@case("volatilities change from year to year, and the last year ends in June", step="the table")
+def yearly_risk(yearly_risk, rng):
+    quotes, truth = planted_quotes(rng, "06-30")
+    table = volatilities(yearly_risk(quotes), truth)
+    found = f"For NZD in {truth.index[0]} it gave {table.iloc[0, 0]:.4g}, and the truth is about {truth.iloc[0, 0]:.1f}."
+    root = np.sqrt(252)
+    for symptom, sentence in [
+        (truth / 100, "The volatilities are fractions. Give them in per cent."),
+        (truth * 100, "The volatilities are 100 times too large. Multiply by 100 only once."),
+        (truth / root, "Those are daily standard deviations. Annualise them."),
+        (truth / root / 100, "Those are daily standard deviations, as fractions. Annualise them, and give them in per cent."),
+        (truth * root, "The standard deviation is multiplied by 252. It grows with the square root of time."),
+        (truth * 1.2, "The volatilities are a fifth too high, as with 365 days a year. Count trading days."),
+        (truth * quotes.groupby(quotes.index.year).mean(), "Those measure changes in units of currency. A return is a change relative to the previous rate."),
+        (100 * root * quotes.groupby(quotes.index.year).std(), "That is the spread of the rates themselves. Turn them into returns first."),
+    ]:  # fmt: skip
+        check.that(not np.allclose(table, symptom, rtol=0.08), sentence, found)
+    check.that(
+        not np.allclose(table / truth, [[1], [1], [1], [0.71]], rtol=0.05),
+        "An incomplete year must be annualised like the others. Use the length of a full year, not the number of its rows.",
+    )
+    check.that(
+        np.allclose(table, truth, rtol=0.05),
+        "The volatilities are not the planted ones. Check each step: daily returns, their standard deviation in each year, and the scaling.",
+        found,
+    )
+    check.that(
+        abs(np.mean(table.to_numpy() / truth.to_numpy()) - 1) < 0.006,
+        "The volatilities are close, but slightly off. Use 252 days for every year, and do not round.",
+        found,
+    )
+
+
+@case("a rate jumps on the first trading day of a year", step="the table")
+def yearly_risk(yearly_risk, rng):
+    quotes, truth = planted_quotes(rng)
+    year = truth.index[2]
+    currency = truth.loc[year].idxmin()
+    quotes.loc[str(year) :, currency] *= 1.07
+    found = volatilities(yearly_risk(quotes), truth).loc[year, currency]
+    with_jump = np.hypot(truth.loc[year, currency], 6.8)
+    check.that(
+        abs(found / with_jump - 1) < 0.12,
+        "The move over New Year must count, in full, for the new year. Find the returns before you split the rows into years, and keep the outliers.",
+        f"For {currency} in {year} it gave {found:.1f}, and the truth is about {with_jump:.1f}.",
+    )
+
+
+@case("the riskiest currency changes from year to year", step="the riskiest")
+def yearly_risk(yearly_risk, rng):
+    quotes, truth = planted_quotes(rng)
+    _, riskiest = two_parts(yearly_risk(quotes))
+    check.that(
+        hasattr(riskiest, "keys") and len(riskiest) > 0,
+        "The second part must be a Series or a dict, with an entry for each year.",
+    )
+    named = dict(riskiest)
+    check.that(
+        set(named) != set(truth.columns),
+        "That has one entry for each currency. You want one for each year: use the other axis.",
+    )
+    check.that(set(named) == set(truth.index), "The labels of `riskiest` must be the year numbers.")
+    names = [named[year] for year in truth.index]
+    ranked = truth.columns.to_numpy()[np.argsort(truth.to_numpy())]
+    found = f"It gave {', '.join(map(str, names))}, and the truth is {', '.join(ranked[:, -1])}."
+    check.that(
+        set(names) <= set(truth.columns),
+        "Give the currency's name, not its volatility or its position.",
+        found,
+    )
+    check.that(names != list(ranked[:, 0]), "Those are the calmest currencies.", found)
+    check.that(
+        names == list(ranked[:, -1]),
+        "Those are not the most volatile currencies. Get the table right first, and then compare within each year.",
+        found,
+    )
+
+
+def spread_by_year(table):
+    return table.groupby(table.index.year).std()
+
+
+def with_riskiest(table):
+    return table, table.idxmax(axis=1)
+
+
+@right
+def yearly_risk(quotes):
+    returns, rows = np.log(quotes).diff().iloc[1:], {}
+    for year in sorted(set(quotes.index.year)):
+        rows[year] = np.std(returns.loc[str(year)], axis=0) * 100 * 252**0.5
+    return pd.DataFrame(rows).T, {year: row.idxmax() for year, row in rows.items()}
+
+
+@right
+def yearly_risk(quotes):
+    variance = (quotes / quotes.shift(1) - 1).resample("YE").var()
+    return with_riskiest(100 * np.sqrt(252 * variance).set_axis(variance.index.year))
+
+
+@wrong("spread of the rates themselves")
+def yearly_risk(quotes):
+    return with_riskiest(100 * np.sqrt(252) * spread_by_year(quotes))
+
+
+@wrong("changes in units of currency")
+def yearly_risk(quotes):
+    return with_riskiest(100 * np.sqrt(252) * spread_by_year(quotes.diff()))
+
+
+@wrong("square root of time")
+def yearly_risk(quotes):
+    return with_riskiest(100 * 252 * spread_by_year(quotes.pct_change()))
+
+
+@wrong("are fractions")
+def yearly_risk(quotes):
+    return with_riskiest(np.sqrt(252) * spread_by_year(quotes.pct_change()))
+
+
+@wrong("The move over New Year")
+def yearly_risk(quotes):
+    returns = quotes.groupby(quotes.index.year).pct_change()
+    return with_riskiest(100 * np.sqrt(252) * spread_by_year(returns))
+
+
+@wrong("An incomplete year")
+def yearly_risk(quotes):
+    by_year = quotes.pct_change().groupby(quotes.index.year)
+    return with_riskiest(100 * by_year.std() * np.sqrt(by_year.count()))
+
+
+@wrong("use the other axis")
+def yearly_risk(quotes):
+    table = 100 * np.sqrt(252) * spread_by_year(quotes.pct_change())
+    return table, table.idxmax()
+
+
+@wrong("not its volatility")
+def yearly_risk(quotes):
+    table = 100 * np.sqrt(252) * spread_by_year(quotes.pct_change())
+    return table, table.max(axis=1)
+
+
+# Exercise 6
+
+
+@examples
+def cross_rates(rng):
+    yield "there are two currencies", rng.choice(np.arange(11, 90), 2, replace=False) / 10
+    yield "there are three currencies", rng.choice(np.arange(11, 90), 3, replace=False) / 10
+
+
+@right
+def cross_rates(per_euro):
+    return np.outer(1 / per_euro, per_euro)
+
+
+@right
+def cross_rates(per_euro):
+    return [[bought / sold for bought in per_euro] for sold in per_euro]
+
+
+@wrong("Rows and columns are swapped. Row `i` says what one unit of currency `i` buys.")
+def cross_rates(per_euro):
+    return per_euro[:, None] / per_euro
+
+
+@wrong("Each rate is divided only by itself. Turn one of the two arrays into a column.")
+def cross_rates(per_euro):
+    return per_euro / per_euro

@@ -1,0 +1,62 @@
+"""The figures that lesson 0's prose, titles and alternative text quote."""
+
+import numpy as np
+from pytest import approx
+
+
+def test_the_worked_examples(lesson):
+    assert lesson["move_shares"](np.array([5, 6, 6, 4, 7])) == (0.5, 0.25, 0.25)
+    quotes = np.array([[2, 100], [1, 200]])
+    assert lesson["cash_in_euros"](quotes, np.array([10, 400])) == approx([9, 12])
+    assert np.allclose(lesson["cross_rates"](quotes[0]), [[1, 50], [0.02, 1]])
+
+
+def test_the_dollar_is_a_coin_toss_with_50_unchanged_days(lesson):
+    assert (lesson["up"], lesson["down"]) == approx((0.5, 0.5), abs=0.01)
+    assert lesson["unchanged"] * (len(lesson["dollar"]) - 1) == approx(50)
+
+
+def test_the_value_of_the_cash(lesson):
+    worth = lesson["worth"]
+    assert (worth[0], worth.min(), worth.max()) == approx((800, 740, 1010), abs=6)
+
+
+def test_where_the_rebased_rates_end(lesson):
+    last = lesson["rebased_rates"](lesson["rates"]).iloc[-1]
+    assert last[["CHF", "USD", "GBP"]].tolist() == approx([60, 90, 120], abs=1)
+
+
+def test_the_colleagues_function_has_both_faults(lesson, as_given):
+    table = lesson["rates"].head(3).copy()
+    assert as_given("rebased_rates")(table) is None
+    assert table.iloc[0].tolist() == approx([100] * 8)
+
+
+def test_every_years_histogram_fits_its_axes(lesson):
+    moves = lesson["dollar_moves"]
+    assert moves.abs().max() < 5
+    years = moves.groupby(moves.index.year)
+    assert max(np.histogram(year, np.linspace(-5, 5, 51))[0].max() for _, year in years) <= 80
+    assert years.std()[2008] > 2 * years.std()[2007]
+
+
+def test_the_francs_first_big_day_is_the_shock(lesson):
+    moves = lesson["franc_moves"]
+    assert moves["2015-01-15"] == approx(-14.4, abs=0.05)
+    assert moves[:"2015-01-14"].abs().max() < 1
+    assert moves["2015-01-15"] ** 2 > 0.75 * (moves["2015"] ** 2).sum()
+
+
+def test_the_yen_leads_most_often_and_the_franc_goes_from_last_to_first(lesson):
+    volatility, riskiest = lesson["volatility"], lesson["riskiest"]
+    assert ((riskiest == "JPY").sum(), len(riskiest), riskiest.nunique()) == (14, 26, 6)
+    assert volatility.loc[2014:2015, "CHF"].tolist() == approx([1.8, 15.9], abs=0.05)
+    assert volatility.loc[2014].idxmin() == riskiest[2011] == riskiest[2015] == "CHF"
+    assert (volatility.loc[2008] > volatility.loc[2007]).all()
+
+
+def test_real_returns_have_fat_tails(lesson):
+    limit = 4 * lesson["dollar_moves"].std()
+    assert (
+        (lesson["dollar_moves"].abs() > limit).sum() > 10 > (abs(lesson["simulated"]) > limit).sum()
+    )
