@@ -1,31 +1,65 @@
-"""Model-written answers for lesson 10."""
-
-import itertools
-import math
-import random
+"""Lesson 10: examples, planted cases and model-written answers."""
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import stats
 from sklearn.base import clone
-from sklearn.model_selection import ParameterGrid, cross_val_score
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.feature_selection import SelectKBest
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Lasso, LogisticRegression, Ridge, RidgeClassifier
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    KFold,
+    RandomizedSearchCV,
+    StratifiedKFold,
+    cross_val_score,
+)
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    QuantileTransformer,
+    RobustScaler,
+    StandardScaler,
+)
 
-from course.answers import right, wrong
+from course.answers import case, examples, right, wrong
+from helpers import check, data
 
 EQUIVALENT = {
-    "normal_scores: np.clip(ranks, 0.5 / n, 1 - 0.5 / n) → np.clip(0.5 / n, ranks, 1 - 0.5 / n)": (
-        "Both are min(max(rank, low), high)."
-    ),
-    "best_on_grid: evaluate(settings).mean → evaluate(settings).sum": (
-        "All settings are scored on the same folds, so sums and means rank them alike."
-    ),
-    "nested_scores: cross_val_score(model, X[seen], y[seen], cv=inner).mean"
-    " → cross_val_score(model, X[seen], y[seen], cv=inner).sum": (
-        "Every candidate has the same number of folds, so sums and means rank them alike."
-    ),
+    "winsorise: np.clip(new, lower_limits, upper_limits) → np.clip(lower_limits, new, upper_limits)": "Clipping first takes the maximum of these two.",
+    "timing_accuracy: make_pipeline(SelectKBest(k=k), StandardScaler(), model) → make_pipeline(StandardScaler(), SelectKBest(k=k), model)": "The selection does not depend on a signal's scale.",
+    "tune_logit: n_quantiles=100 → n_quantiles=101": "The steps are the student's choice.",
+    "tune_logit: n_quantiles=100 → n_quantiles=99": "The steps are the student's choice.",
+    "tune_logit: [0.1, 10] → [1.1, 10]": "The grid is the student's choice.",
+    "tune_logit: [0.1, 10] → [0.1, 11]": "The grid is the student's choice.",
+    "tune_logit: [0.1, 10] → [0.1, 9]": "The grid is the student's choice.",
+    "tune_logit: StratifiedKFold(3, shuffle=True, random_state=0) → StratifiedKFold(4, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
+    "tune_logit: StratifiedKFold(3, shuffle=True, random_state=0) → StratifiedKFold(2, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
+    "nested_scores: cross_val_score(model, X[seen], y[seen], cv=inner).mean → cross_val_score(model, X[seen], y[seen], cv=inner).sum": "Every candidate has the same number of folds.",
 }
+
+
+def features(rng, rows, columns):
+    """Each column has its own level and spread."""
+    return (rng.normal(1, 1, (rows, columns)) * 4.0 ** np.arange(1, columns + 1)).round(1)
+
+
+# Exercise 1
+
+
+@examples(without=("StandardScaler", "zmap"))
+def standardise(rng):
+    train = features(rng, 4, 1)
+    yield "there is one column, and `new` equals `train`", train, train.copy()
+    yield "`new` holds other rows", features(rng, 4, 2), features(rng, 2, 2)
+    yield "`new` has a single row", features(rng, 3, 3), features(rng, 1, 3)
+    train = np.c_[features(rng, 3, 1), np.full(3, rng.integers(2, 9))]
+    yield "a column is constant in `train`", train, features(rng, 2, 2)
+
+
+def spreads(table, ddof=0):
+    return np.where(np.ptp(table, axis=0) == 0, 1, table.std(axis=0, ddof=ddof))
 
 
 @right
@@ -36,461 +70,627 @@ def standardise(train, new):
 
 @right
 def standardise(train, new):
-    frame = pd.DataFrame(train)
-    return (pd.DataFrame(new) - frame.mean()) / frame.std(ddof=0).replace(0, 1)
+    known = pd.DataFrame(train)
+    return ((pd.DataFrame(new) - known.mean()) / known.std(ddof=0).replace(0, 1)).to_numpy()
 
 
-@wrong("refitted on the new rows")
+@wrong("`new` is standardised by its own means and spreads. Both must come from `train`.")
 def standardise(train, new):
-    return (new - new.mean(axis=0)) / new.std(axis=0)
+    return (new - new.mean(axis=0)) / spreads(new)
 
 
-@wrong("divided by the variance")
+@wrong("The new rows help to set the means and spreads. Learn them from `train` alone.")
 def standardise(train, new):
-    return (new - train.mean(axis=0)) / train.var(axis=0)
+    both = np.r_[train, new]
+    return (new - both.mean(axis=0)) / spreads(both)
 
 
-@wrong("divides by n − 1")
+@wrong("That standard deviation divides by n − 1, as pandas does. The task asks for n.")
 def standardise(train, new):
-    return (new - train.mean(axis=0)) / train.std(axis=0, ddof=1)
+    return (new - train.mean(axis=0)) / spreads(train, ddof=1)
 
 
-@wrong("columns were pooled")
+@wrong("One mean and one spread are used for the whole table. Each column needs its own.")
 def standardise(train, new):
     return (new - train.mean()) / train.std()
 
 
-@wrong("standard deviation of zero")
+@wrong("A constant column is divided by its standard deviation, which is 0.")
 def standardise(train, new):
     return (new - train.mean(axis=0)) / train.std(axis=0)
 
 
-@wrong("Dividing by a tiny number")
+@wrong("A constant column is set to 0. It should keep each value's distance from the mean.")
 def standardise(train, new):
-    return (new - train.mean(axis=0)) / (train.std(axis=0) + 1e-8)
+    return (new - train.mean(axis=0)) / spreads(train) * (train.std(axis=0) > 0)
 
 
-@wrong("Write this one yourself")
+@wrong("The values are divided by the variance. Divide by the standard deviation.")
 def standardise(train, new):
-    return StandardScaler().fit(train).transform(new)
+    return (new - train.mean(axis=0)) / spreads(train) ** 2
+
+
+# Exercise 2
+
+
+@examples
+def winsorise(rng):
+    train = features(rng, 6, 1)
+    yield "there is one column, and `new` equals `train`", train, train.copy(), 0.15
+    train = features(rng, 7, 2)
+    middle = np.median(train, axis=0)
+    yield "no new value is extreme", train, middle[None], 0.1
+    yield "new values are extreme on both sides", train, middle + [[500, -500], [-500, 500]], 0.2
+    yield "`new` has a single row", train, middle[None] + [0, 900], 0.05
+
+
+def limits(table, share, axis=0):
+    return np.quantile(table, [share, 1 - share], axis=axis)
 
 
 @right
-def in_original_units(w, b, means, sds):
-    return [a / s for a, s in zip(w, sds)], b - sum(a * m / s for a, m, s in zip(w, means, sds))
+def winsorise(train, new, share):
+    low, high = np.percentile(train, [100 * share, 100 - 100 * share], axis=0)
+    return np.where(new < low, low, np.minimum(new, high))
 
 
 @right
-def in_original_units(w, b, means, sds):
-    def forecast(x):
-        return b + ((x - means) / sds) @ w
-
-    at_zero = forecast(np.zeros(len(w)))
-    return [forecast(np.eye(len(w))) - at_zero, at_zero]
+def winsorise(train, new, share):
+    known = pd.DataFrame(train)
+    return pd.DataFrame(new).clip(known.quantile(share), known.quantile(1 - share), axis=1).values
 
 
-@wrong("multiplied by the spread")
-def in_original_units(w, b, means, sds):
-    return w * sds, b - (w * sds) @ means
+@wrong("The limits are quantiles of `new`. They must be learned from `train`.")
+def winsorise(train, new, share):
+    return np.clip(new, *limits(new, share))
 
 
-@wrong("intercept changes too")
-def in_original_units(w, b, means, sds):
-    return w / sds, b
+@wrong("The new rows help to set the limits. Learn them from `train` alone.")
+def winsorise(train, new, share):
+    return np.clip(new, *limits(np.r_[train, new], share))
 
 
-@wrong("only one intercept")
-def in_original_units(w, b, means, sds):
-    return w / sds, b - w * means / sds
+@wrong("One pair of limits is used for the whole table. Each column needs its own.")
+def winsorise(train, new, share):
+    return np.clip(new, *limits(train, share, None))
 
 
-@wrong("wrong sign")
-def in_original_units(w, b, means, sds):
-    return w / sds, b + (w / sds) @ means
+@wrong("`share` is split between the two tails. Here each tail gets the whole of it.")
+def winsorise(train, new, share):
+    return np.clip(new, *limits(train, share / 2))
 
 
-@wrong("go with the new weights")
-def in_original_units(w, b, means, sds):
-    return w / sds, b - w @ means
+@wrong("Only the large values are limited. Winsorise both tails.")
+def winsorise(train, new, share):
+    return np.minimum(new, limits(train, share)[1])
+
+
+@wrong("Both limits lie at the very bottom of the data. `np.percentile` counts from 0 to 100.")
+def winsorise(train, new, share):
+    return np.clip(new, *np.percentile(train, [share, 1 - share], axis=0))
+
+
+@wrong("Rows with an extreme value are removed, which is trimming. Winsorising keeps every row.")
+def winsorise(train, new, share):
+    low, high = limits(train, share)
+    return new[((new >= low) & (new <= high)).all(axis=1)]
+
+
+# Exercise 3
+
+
+@examples
+def timing_accuracy(rng):
+    signals = (rng.normal(size=(61, 40)) * rng.choice([0.1, 1, 30], 40)).round(3)
+    rose, model = rng.permutation(61) % 2, RidgeClassifier(alpha=20)
+    yield "the signals are noise", model, signals, rose, 6, KFold(3, shuffle=True, random_state=1)
+    signals = signals + np.outer(rose, signals.std(axis=0) * (np.arange(40) > 36))
+    yield "a few signals are real", model, signals, rose, 4, KFold(4)
+
+
+@right
+def timing_accuracy(model, signals, rose, k, folds):
+    steps = [("scale", StandardScaler()), ("keep", SelectKBest(k=k)), ("model", model)]
+    return np.mean(cross_val_score(Pipeline(steps), signals, rose, cv=folds, scoring="accuracy"))
+
+
+@right
+def timing_accuracy(model, signals, rose, k, folds):
+    scores = []
+    for seen, unseen in folds.split(signals, rose):
+        kept = signals[:, SelectKBest(k=k).fit(signals[seen], rose[seen]).get_support()]
+        scaled = StandardScaler().fit(kept[seen]).transform(kept)
+        scores.append(model.fit(scaled[seen], rose[seen]).score(scaled[unseen], rose[unseen]))
+    return sum(scores) / len(scores)
+
+
+@wrong("The fault remains: the validation months help to decide which signals are kept.")
+def timing_accuracy(model, signals, rose, k, folds):
+    shortlist = SelectKBest(k=k).fit(signals, rose).transform(signals)
+    strategy = make_pipeline(SelectKBest(k=k), StandardScaler(), model)
+    return cross_val_score(strategy, shortlist, rose, cv=folds).mean()
+
+
+@wrong("The model now gets every signal. The method must still keep only `k` of them.")
+def timing_accuracy(model, signals, rose, k, folds):
+    return cross_val_score(make_pipeline(StandardScaler(), model), signals, rose, cv=folds).mean()
+
+
+@wrong("The selection is now honest, but the kept signals are no longer standardised.")
+def timing_accuracy(model, signals, rose, k, folds):
+    return cross_val_score(make_pipeline(SelectKBest(k=k), model), signals, rose, cv=folds).mean()
+
+
+@wrong("That is the accuracy on the months that were used for fitting. Cross-validate it.")
+def timing_accuracy(model, signals, rose, k, folds):
+    strategy = make_pipeline(SelectKBest(k=k), StandardScaler(), model)
+    return strategy.fit(signals, rose).score(signals, rose)
+
+
+@wrong("These are scikit-learn's default folds. Pass on the `folds` that you are given.")
+def timing_accuracy(model, signals, rose, k, folds):
+    strategy = make_pipeline(SelectKBest(k=k), StandardScaler(), model)
+    return cross_val_score(strategy, signals, rose).mean()
+
+
+@wrong("Ten signals are kept, which is the default. Pass `k` on to `SelectKBest`.")
+def timing_accuracy(model, signals, rose, k, folds):
+    strategy = make_pipeline(SelectKBest(), StandardScaler(), model)
+    return cross_val_score(strategy, signals, rose, cv=folds).mean()
+
+
+# Exercise 4
+
+DEGREE, C, AUC = "param_expand__degree", "param_logit__C", "mean_test_score"
+
+
+def search_results(rng, degrees, penalties):
+    rows = [(degree, c, round(rng.uniform(0.55, 0.8), 3)) for degree in degrees for c in penalties]
+    return pd.DataFrame(rows, columns=["param_expand__degree", "param_logit__C", "mean_test_score"])
+
+
+@examples
+def draw_search(rng):
+    yield "the rows are in order, with degrees 1 to 3", search_results(rng, [1, 2, 3], [0.1, 1, 5])
+    shuffled = search_results(rng, [2, 4], [0.5, 8, 0.02, 2]).sample(frac=1, random_state=rng)
+    yield "the rows are shuffled, with other degrees", shuffled
+
+
+def draw_groups(ax, groups, height=lambda auc: 2 * auc - 1, across=lambda c: c):
+    for name, rows in groups:
+        ax.plot(across(rows[C]), height(rows[AUC]), label=str(name))
+    ax.set(xlabel="C", ylabel="Gini")
+    ax.legend()
+
+
+@right
+def draw_search(ax, results):
+    wide = 2 * results.pivot(index=C, columns=DEGREE, values=AUC) - 1
+    wide.plot(ax=ax, logx=True, ylabel="Gini")
+
+
+@right
+def draw_search(ax, results):
+    ordered = results.sort_values(C)
+    draw_groups(ax, [(d, ordered[ordered[DEGREE] == d]) for d in set(results[DEGREE])])
+
+
+@wrong("The heights are AUCs. The task asks for the Gini.")
+def draw_search(ax, results):
+    draw_groups(ax, results.sort_values(C).groupby(DEGREE), height=lambda auc: auc)
+
+
+@wrong("The points are joined in the order of the rows, so the lines zigzag. Sort them by C.")
+def draw_search(ax, results):
+    draw_groups(ax, results.groupby(DEGREE))
+
+
+@wrong("The horizontal values are logarithms. Plot C itself, on a log axis.")
+def draw_search(ax, results):
+    draw_groups(ax, results.sort_values(C).groupby(DEGREE), across=np.log10)
+
+
+@wrong("The values of C are sorted, but the scores are not moved with them. Sort whole rows.")
+def draw_search(ax, results):
+    draw_groups(ax, results.groupby(DEGREE), across=np.sort)
+
+
+@wrong("The heights are AUC − ½, which is only half of the Gini.")
+def draw_search(ax, results):
+    draw_groups(ax, results.sort_values(C).groupby(DEGREE), height=lambda auc: auc - 0.5)
+
+
+# Exercise 5
+
+
+@examples(tol=1e-5)
+def tuned_forecast(rng):
+    X, new = features(rng, 12, 2), features(rng, 1, 2)[0]
+    y = (X @ [1, -0.2] + rng.normal(size=12)).round(1)
+    yield "the model is ridge", Ridge(), [30, 0.5, 900], X, y, new, KFold(3)
+    folds = KFold(2, shuffle=True, random_state=1)
+    yield "the model is a lasso", Lasso(tol=1e-10), [5, 0.2], X, y, new, folds
+
+
+def alpha_search(model, alphas, X, y, folds, scaler=None, **options):
+    pipeline = Pipeline([("scale", scaler or StandardScaler()), ("model", model)])
+    search = GridSearchCV(pipeline, {"model__alpha": alphas}, cv=folds, **options).fit(X, y)
+    return search.best_params_["model__alpha"], search.best_score_, search.best_estimator_
+
+
+@right
+def tuned_forecast(model, alphas, X, y, new, folds):
+    tried = [make_pipeline(StandardScaler(), clone(model).set_params(alpha=a)) for a in alphas]
+    scores = [cross_val_score(pipeline, X, y, cv=folds).mean() for pipeline in tried]
+    best = np.argmax(scores)
+    return [alphas[best], scores[best], tried[best].fit(X, y).predict(new[None])[0]]
+
+
+@right
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, score, winner = alpha_search(model, alphas, X, y, folds, scoring="r2")
+    return alpha, score, winner.predict(new.reshape(1, -1))
+
+
+@wrong(
+    "The scaler is fitted before the folds are cut, so it sees the validation rows. Put it in the pipeline."
+)
+def tuned_forecast(model, alphas, X, y, new, folds):
+    scaler = StandardScaler().fit(X)
+    alpha, score, winner = alpha_search(model, alphas, scaler.transform(X), y, folds, "passthrough")
+    return alpha, score, winner.predict(scaler.transform([new]))[0]
+
+
+@wrong("The features are not standardised. The search must be given the whole pipeline.")
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, score, winner = alpha_search(model, alphas, X, y, folds, "passthrough")
+    return alpha, score, winner.predict([new])[0]
+
+
+@wrong("The new row is scaled twice. The pipeline scales it itself, so give it the raw row.")
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, score, winner = alpha_search(model, alphas, X, y, folds)
+    return alpha, score, winner.predict(winner[0].transform([new]))[0]
+
+
+@wrong(
+    "The forecast is just the mean of `y`. A scaler that is refitted on one row turns it into zeros."
+)
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, score, winner = alpha_search(model, alphas, X, y, folds)
+    return alpha, score, winner[-1].predict(StandardScaler().fit_transform([new]))[0]
+
+
+@wrong("That is the winner's training R². The search keeps its mean validation score for you.")
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, _, winner = alpha_search(model, alphas, X, y, folds)
+    return alpha, winner.score(X, y), winner.predict([new])[0]
+
+
+@wrong("The search uses five folds in row order. Pass on the `folds` that you are given.")
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, score, winner = alpha_search(model, alphas, X, y, 5)
+    return alpha, score, winner.predict([new])[0]
+
+
+@wrong("These are ridge's results even when `model` is a lasso. Use the model that you are given.")
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, score, winner = alpha_search(Ridge(), alphas, X, y, folds)
+    return alpha, score, winner.predict([new])[0]
+
+
+# Exercise 6
+
+
+def planted_firms(rng, firms, shift):
+    """A quarter of the firms default, and their five ratios are moved by `shift`."""
+    bankrupt = (rng.permutation(firms) < firms / 4).astype(int)
+    values = rng.normal(size=(firms, 5)) + np.outer(bankrupt, shift)
+    return pd.DataFrame(values, columns=list(data.ALTMAN)).assign(bankrupt=bankrupt)
+
+
+def ratios(firms):
+    return firms.drop(columns="bankrupt")
+
+
+def gini_of(firms, score):
+    return 2 * roc_auc_score(firms["bankrupt"], score) - 1
+
+
+def pds_from(search, firms):
+    check.that(
+        hasattr(search, "best_estimator_"),
+        "The first part of the result must be the fitted search itself, not its best model or its settings.",
+    )
+    check.that(
+        search.n_features_in_ == 5,
+        "The search must take the five ratios as its features, and not the column `bankrupt`.",
+    )
+    return np.asarray(search.predict_proba(ratios(firms)))[:, 1]
+
+
+@case("only the test firms are changed", step="the search")
+def tune_logit(tune_logit, rng):
+    shift = rng.choice([-0.9, 0.9], 5)
+    train, test, new = (planted_firms(rng, firms, shift) for firms in (300, 200, 600))
+    search, _ = tune_logit(train, test)
+    pds = pds_from(search, new)
+    check.that(
+        hasattr(search.best_estimator_, "named_steps"),
+        "The search must be over a pipeline, so that every step is refitted in every fold.",
+    )
+    check.that(
+        np.isfinite(search.cv_results_["mean_test_score"]).sum() >= 4,
+        "Compare at least four candidates. One whose settings are invalid gets no score, and does not count.",
+    )
+    check.that(
+        search.scoring not in (None, "accuracy"),
+        "The candidates are compared by accuracy, which says little when defaults are rare. Set `scoring`.",
+    )
+    check.that(
+        not isinstance(search.scoring, str) or search.scoring.startswith("roc_auc"),
+        "The candidates must be compared by AUC. Check `scoring`.",
+    )
+    check.that(
+        gini_of(new, pds) > 0.65,
+        "The search misses a strong pattern in `train`. Fit it to the raw ratios of the table that you are given.",
+        f"Its Gini on new firms is {gini_of(new, pds):.2f}, and about 0.85 is possible.",
+    )
+    changed = (3 * ratios(test) + 1).assign(bankrupt=1 - test["bankrupt"])
+    if not np.allclose(pds, pds_from(tune_logit(train, changed)[0], new)):
+        check.that(
+            np.allclose(pds, pds_from(tune_logit(train, test)[0], new)),
+            "Two calls with the same data give different models. Fix your random seeds.",
+        )
+        check.that(
+            False,
+            "The model changes with the test firms. Fit and choose everything on `train` alone, with fixed random seeds.",
+        )
+
+
+@case("there are gaps, tiny numbers and four wild outliers among 800 firms", step="new firms")
+def tune_logit(tune_logit, rng):
+    shift = pd.Series(0.0, index=list(data.ALTMAN))
+    tiny, spoilt = rng.choice(shift.index[:4], 2, replace=False)
+    shift[[tiny, spoilt]] = rng.choice([-1.8, 1.8], 2)
+    train, test, new = (planted_firms(rng, firms, shift) for firms in (800, 100, 1000))
+    for firms in (train, test, new):
+        firms[tiny] *= 1e-6
+    wild = train.groupby("bankrupt").head(2).index
+    train.loc[wild, spoilt] = shift[spoilt] * np.where(train.loc[wild, "bankrupt"], -3000, 3000)
+    train.loc[790:, "sales"] = np.nan
+    search, _ = tune_logit(train, test)
+    # Two ratios predict default. With one of them silenced, the model must rank by the other.
+    for silenced, sentence in {
+        spoilt: "The model misses a ratio whose numbers are tiny. The pipeline itself must put the features on a common scale.",
+        tiny: "A few outliers have ruined the model. A scaler does not limit them: the pipeline needs a step that does.",
+    }.items():
+        found = gini_of(new, pds_from(search, new.assign(**{silenced: 0.0})))
+        check.that(
+            found > 0.55, sentence, f"That ratio gives a Gini of {found:.2f}, not about 0.8."
+        )
+    try:
+        copes = np.isfinite(pds_from(search, new.head(1).assign(sales=np.nan))).all()
+    except ValueError:
+        copes = False
+    check.that(
+        copes, "The search cannot score a new firm with a gap. Fill gaps inside the pipeline."
+    )
+
+
+@case("the firms are a sample of the real ones", step="the Gini")
+def tune_logit(tune_logit, rng):
+    firms = data.altman_firms().dropna().groupby("bankrupt").sample(350, random_state=rng)
+    train, test = firms.iloc[::2], firms.iloc[1::2].copy()
+    # Wrong outcomes for a fifth of the test firms set their Gini well apart from any other.
+    test.loc[test.index[::5], "bankrupt"] = 1 - test["bankrupt"]
+    search, gini = tune_logit(train, test)
+    pds = pds_from(search, test)
+    if abs(gini - (truth := gini_of(test, pds))) < 0.001:
+        return
+    found = f"It gave {gini:.3f}, and the search's Gini on `test` is {truth:.3f}."
+    for mistaken, sentence in [
+        ((truth + 1) / 2, "That is the AUC. Convert it to a Gini."),
+        (
+            2 * search.best_score_ - 1,
+            "That is the search's own best score, which includes the winner's luck. Score it on `test`.",
+        ),
+        (
+            gini_of(train, pds_from(search, train)),
+            "That is the Gini on the training set. Score the search on `test`.",
+        ),
+        (gini_of(test, pds > 0.5), "The Gini comes from yes-or-no labels. Use the probabilities."),
+        (-truth, "The sign is wrong. Rank by column 1 of `predict_proba`."),
+        (
+            gini,
+            "That is not the Gini that your search gets on the raw ratios in `test`. Leave all their preparation to the pipeline.",
+        ),
+    ]:
+        check.that(abs(gini - mistaken) > 0.001, sentence, found)
+
+
+def logit_search(train, *steps, scoring="roc_auc"):
+    pipeline = make_pipeline(*steps, LogisticRegression())
+    grid = {"logisticregression__C": [0.01, 0.1, 1, 10]}
+    return GridSearchCV(pipeline, grid, cv=2, scoring=scoring).fit(ratios(train), train["bankrupt"])
+
+
+def ranking_steps():
+    return SimpleImputer(), QuantileTransformer(n_quantiles=50)
+
+
+def with_gini(search, firms):
+    return search, 2 * search.score(ratios(firms), firms["bankrupt"]) - 1
+
+
+@right
+def tune_logit(train, test):
+    pipeline = Pipeline(
+        [("fill", SimpleImputer()), ("scale", StandardScaler()), ("logit", LogisticRegression())]
+    )
+    grid = {"scale": [StandardScaler(), QuantileTransformer(n_quantiles=50)], "logit__C": [0.1, 1]}
+    search = GridSearchCV(pipeline, grid, cv=3, scoring="roc_auc")
+    return with_gini(search.fit(ratios(train), train["bankrupt"]), test)
+
+
+@right
+def tune_logit(train, test):
+    steps = SimpleImputer(), RobustScaler(), FunctionTransformer(np.tanh), LogisticRegression()
+    ranges = {"logisticregression__C": stats.loguniform(0.01, 10)}
+    folds = StratifiedKFold(2, shuffle=True, random_state=1)
+    search = RandomizedSearchCV(
+        make_pipeline(*steps), ranges, n_iter=4, cv=folds, scoring="roc_auc", random_state=1
+    ).fit(ratios(train).to_numpy(), train["bankrupt"].to_numpy())
+    return [search, gini_of(test, search.predict_proba(ratios(test).to_numpy())[:, 1])]
+
+
+@wrong("changes with the test firms")
+def tune_logit(train, test):
+    return with_gini(logit_search(pd.concat([train, test]), *ranking_steps()), test)
+
+
+@wrong("compared by accuracy")
+def tune_logit(train, test):
+    search = logit_search(train, *ranking_steps(), scoring=None)
+    return search, gini_of(test, search.predict_proba(ratios(test))[:, 1])
+
+
+@wrong("outliers have ruined")
+def tune_logit(train, test):
+    return with_gini(logit_search(train, SimpleImputer(), StandardScaler()), test)
+
+
+@wrong("numbers are tiny")
+def tune_logit(train, test):
+    return with_gini(logit_search(train, SimpleImputer()), test)
+
+
+@wrong("Fill gaps inside")
+def tune_logit(train, test):
+    return with_gini(logit_search(train.dropna(), QuantileTransformer(n_quantiles=50)), test)
+
+
+@wrong("own best score")
+def tune_logit(train, test):
+    search = logit_search(train, *ranking_steps())
+    return search, 2 * search.best_score_ - 1
+
+
+@wrong("fitted search itself")
+def tune_logit(train, test):
+    search, gini = with_gini(logit_search(train, *ranking_steps()), test)
+    return search.best_estimator_, gini
+
+
+@wrong("not the Gini that your search gets")
+def tune_logit(train, test):
+    return logit_search(train, *ranking_steps()), 0.9
+
+
+# Exercise 7
+
+
+@examples(without=("GridSearchCV", "RandomizedSearchCV"))
+def nested_scores(rng):
+    X = rng.normal(size=(15, 3)).round(1)
+    y, candidates = (X[:, 0] + rng.normal(size=15)).round(1), [Ridge(a) for a in (3, 0.01, 40)]
+    yield (
+        "there is one candidate, a classifier",
+        [RidgeClassifier()],
+        X,
+        y > np.median(y),
+        StratifiedKFold(2),
+        KFold(2),
+    )
+    yield "there are several candidates", candidates, X, y, KFold(3), KFold(2)
+
+
+def winner_on(candidates, X, y, folds):
+    return max(candidates, key=lambda model: cross_val_score(model, X, y, cv=folds).mean())
+
+
+@right
+def nested_scores(candidates, X, y, outer, inner):
+    return [
+        winner_on(candidates, X[a], y[a], inner).fit(X[a], y[a]).score(X[b], y[b])
+        for a, b in outer.split(X, y)
+    ]
+
+
+@wrong(
+    "One winner is chosen on all the rows. Each outer fold must choose from its own training rows."
+)
+def nested_scores(candidates, X, y, outer, inner):
+    return cross_val_score(winner_on(candidates, X, y, inner), X, y, cv=outer)
+
+
+@wrong(
+    "Those are the best scores on the outer validation rows, which must play no part in the choice."
+)
+def nested_scores(candidates, X, y, outer, inner):
+    return np.max([cross_val_score(model, X, y, cv=outer) for model in candidates], axis=0)
+
+
+@wrong("Those are the winners' inner scores. Score each winner on its outer validation rows.")
+def nested_scores(candidates, X, y, outer, inner):
+    return [
+        max(cross_val_score(model, X[a], y[a], cv=inner).mean() for model in candidates)
+        for a, _ in outer.split(X, y)
+    ]
+
+
+# Exercise 8
+
+
+@examples(without=("QuantileTransformer", "quantile_transform", "percentileofscore"))
+def uniform_scores(rng):
+    train = rng.permutation(np.r_[rng.integers(1, 20, 4), 0, 0, 0]).astype(float)
+    yield "no new value equals a training value", train, rng.integers(0, 12, 3) + 0.5
+    yield "new values lie beyond both ends", train, np.array([70.0, -3])
+    yield "new values equal training values", train, np.array([train.max(), 0])
 
 
 @right
 def uniform_scores(train, new):
-    train.sort()
-    return (np.searchsorted(train, new) + np.searchsorted(train, new, "right")) / (2 * len(train))
+    sides = [np.searchsorted(np.sort(train), new, side) for side in ("left", "right")]
+    return np.mean(sides, axis=0) / len(train)
 
 
-@right
+@wrong("Equal training values are not counted. Each counts as half below.")
 def uniform_scores(train, new):
-    return [sum(1 if t < v else 0.5 if t == v else 0 for t in train) / len(train) for v in new]
+    return np.mean(train < new[:, None], axis=1)
 
 
-@wrong("Those are counts")
+@wrong("Equal training values are counted in full. Each counts as half below.")
 def uniform_scores(train, new):
-    return np.searchsorted(np.sort(train), new)
+    return np.mean(train <= new[:, None], axis=1)
 
 
-@wrong("only when `train` is sorted")
-def uniform_scores(train, new):
-    return np.searchsorted(train, new) / len(train)
-
-
-@wrong("among themselves")
+@wrong("The new values are ranked among themselves. Rank each among the training values.")
 def uniform_scores(train, new):
     return (stats.rankdata(new) - 0.5) / len(new)
 
 
-@wrong("distance along the range")
-def uniform_scores(train, new):
-    return (new - train.min()) / np.ptp(train)
+# Exercise 9
 
 
-@wrong("are left out")
-def uniform_scores(train, new):
-    return [np.mean(train < value) for value in new]
-
-
-@wrong("count in full")
-def uniform_scores(train, new):
-    return [np.mean(train <= value) for value in new]
-
-
-@wrong("Write this one yourself")
-def uniform_scores(train, new):
-    return stats.percentileofscore(train, new, kind="mean") / 100
+@examples
+def in_original_units(rng):
+    w, sds = rng.normal(size=3).round(2), rng.uniform(2, 9, 3).round(1)
+    yield "every mean is 0", w, 0.7, np.zeros(3), sds
+    yield "the means are not 0", w, -1.3, rng.uniform(5, 40, 3).round(1), sds
 
 
 @right
-def normal_scores(ranks, n):
-    return special.ndtri(np.clip(ranks, 1 / (2 * n), (2 * n - 1) / (2 * n)))
+def in_original_units(w, b, means, sds):
+    return [weight / sd for weight, sd in zip(w, sds)], b + w @ (-means / sds)
 
 
-@right
-def normal_scores(ranks, n):
-    limit = -stats.norm.ppf(0.5 / n)
-    return [-limit if u == 0 else limit if u == 1 else stats.norm.ppf(u) for u in ranks]
+@wrong("The weights are right, but the means have not been moved into the intercept.")
+def in_original_units(w, b, means, sds):
+    return w / sds, b
 
 
-@wrong("became infinite")
-def normal_scores(ranks, n):
-    return stats.norm.ppf(ranks)
-
-
-@wrong("pulled in too far")
-def normal_scores(ranks, n):
-    return stats.norm.ppf(np.clip(ranks, 1 / n, 1 - 1 / n))
-
-
-@wrong("too far out")
-def normal_scores(ranks, n):
-    return stats.norm.ppf(np.clip(ranks, 1e-7, 1 - 1e-7))
-
-
-@wrong("need its inverse")
-def normal_scores(ranks, n):
-    return stats.norm.cdf(np.clip(ranks, 0.5 / n, 1 - 0.5 / n))
-
-
-@wrong("whatever n is")
-def normal_scores(ranks, n):
-    return stats.norm.ppf(np.clip(ranks, 0.05, 0.95))
-
-
-@right
-def chain_predict(steps, model, X_train, y_train, X_new):
-    fitted = []
-    for step in steps:
-        fitted.append(clone(step).fit(X_train, y_train))
-        X_train = fitted[-1].transform(X_train)
-    model.fit(X_train, y_train)
-    for step in fitted:
-        X_new = step.transform(X_new)
-    return list(model.predict(X_new))
-
-
-@right
-def chain_predict(steps, model, X_train, y_train, X_new):
-    if not steps:
-        return model.fit(X_train, y_train).predict(X_new)
-    first = steps[0].fit(X_train, y_train)
-    return chain_predict(
-        steps[1:], model, first.transform(X_train), y_train, first.transform(X_new)
-    )
-
-
-@wrong("refitted on the new rows")
-def chain_predict(steps, model, X_train, y_train, X_new):
-    for step in steps:
-        X_train, X_new = step.fit_transform(X_train, y_train), step.fit_transform(X_new)
-    return model.fit(X_train, y_train).predict(X_new)
-
-
-@wrong("untransformed")
-def chain_predict(steps, model, X_train, y_train, X_new):
-    for step in steps:
-        X_train = step.fit_transform(X_train, y_train)
-    return model.fit(X_train, y_train).predict(X_new)
-
-
-@wrong("had no effect")
-def chain_predict(steps, model, X_train, y_train, X_new):
-    for step in steps:
-        step.fit_transform(X_train, y_train)
-        step.transform(X_new)
-    return model.fit(X_train, y_train).predict(X_new)
-
-
-@wrong("helped to fit a step")
-def chain_predict(steps, model, X_train, y_train, X_new):
-    both = np.vstack([X_train, X_new])
-    for step in steps:
-        both = step.fit_transform(both)
-    return model.fit(both[: len(y_train)], y_train).predict(both[len(y_train) :])
-
-
-@wrong("with the training targets")
-def chain_predict(steps, model, X_train, y_train, X_new):
-    for step in steps:
-        X_train, X_new = step.fit_transform(X_train), step.transform(X_new)
-    return model.fit(X_train, y_train).predict(X_new)
-
-
-@wrong("fitted in order")
-def chain_predict(steps, model, X_train, y_train, X_new):
-    old, new = X_train, X_new
-    for step in steps:
-        old, new = step.fit_transform(X_train, y_train), step.transform(X_new)
-    return model.fit(old, y_train).predict(new)
-
-
-@wrong("Write this one yourself")
-def chain_predict(steps, model, X_train, y_train, X_new):
-    return make_pipeline(*steps, model).fit(X_train, y_train).predict(X_new)
-
-
-@right
-def leak_free_scores(step, model, X, y, folds):
-    for a, b in folds:
-        table = clone(step).fit(X[a], y[a]).transform(X)
-        yield clone(model).fit(table[a], y[a]).score(table[b], y[b])
-
-
-@right
-def leak_free_scores(step, model, X, y, folds):
-    def one(a, b):
-        step.fit(X[a], y[a])
-        return model.fit(step.transform(X[a]), y[a]).score(step.transform(X[b]), y[b])
-
-    return pd.Series([one(*fold) for fold in folds])
-
-
-@wrong("fitted on all the rows")
-def leak_free_scores(step, model, X, y, folds):
-    X = step.fit_transform(X, y)
-    return [model.fit(X[a], y[a]).score(X[b], y[b]) for a, b in folds]
-
-
-@wrong("refitted on the validation rows")
-def leak_free_scores(step, model, X, y, folds):
-    for a, b in folds:
-        model.fit(step.fit_transform(X[a], y[a]), y[a])
-        yield model.score(step.fit_transform(X[b], y[b]), y[b])
-
-
-@wrong("untransformed")
-def leak_free_scores(step, model, X, y, folds):
-    return [model.fit(step.fit_transform(X[a], y[a]), y[a]).score(X[b], y[b]) for a, b in folds]
-
-
-@wrong("mean over the folds")
-def leak_free_scores(step, model, X, y, folds):
-    scores = []
-    for a, b in folds:
-        table = step.fit(X[a], y[a]).transform(X)
-        scores.append(model.fit(table[a], y[a]).score(table[b], y[b]))
-    return np.mean(scores)
-
-
-@wrong("Step and model must both")
-def leak_free_scores(step, model, X, y, folds):
-    for a, b in folds:
-        table = step.fit(X[a], y[a]).transform(X)
-        yield model.fit(table, y).score(table[b], y[b])
-
-
-@wrong("Write this one yourself")
-def leak_free_scores(step, model, X, y, folds):
-    return cross_val_score(make_pipeline(step, model), X, y, cv=folds)
-
-
-def every(grid):
-    return [dict(zip(grid, values)) for values in itertools.product(*grid.values())]
-
-
-@right
-def best_on_grid(evaluate, grid):
-    partial = [{}]
-    for name in sorted(grid):
-        partial = [settings | {name: value} for settings in partial for value in grid[name]]
-    return partial[np.argmax([np.mean(evaluate(settings)) for settings in partial])]
-
-
-@right
-def best_on_grid(evaluate, grid):
-    best, height = None, -math.inf
-    for settings in every(grid):
-        scores = evaluate(settings)
-        if sum(scores) / len(scores) > height:
-            best, height = settings, sum(scores) / len(scores)
-    return best
-
-
-@wrong("best single fold")
-def best_on_grid(evaluate, grid):
-    return max(every(grid), key=lambda settings: evaluate(settings).max())
-
-
-@wrong("lowest mean")
-def best_on_grid(evaluate, grid):
-    return min(every(grid), key=lambda settings: evaluate(settings).mean())
-
-
-@wrong("combinations were missed")
-def best_on_grid(evaluate, grid):
-    diagonal = [dict(zip(grid, values)) for values in zip(*grid.values())]
-    return max(diagonal, key=lambda settings: evaluate(settings).mean())
-
-
-@wrong("That is the best score")
-def best_on_grid(evaluate, grid):
-    return max(evaluate(settings).mean() for settings in every(grid))
-
-
-@wrong("best start at 0")
-def best_on_grid(evaluate, grid):
-    best, height = None, 0
-    for settings in every(grid):
-        if evaluate(settings).mean() > height:
-            best, height = settings, evaluate(settings).mean()
-    return best
-
-
-@wrong("every combination of any grid")
-def best_on_grid(evaluate, grid):
-    best = {name: values[0] for name, values in grid.items()}
-    for name, values in grid.items():
-        best[name] = max(values, key=lambda value: evaluate(best | {name: value}).mean())
-    return best
-
-
-@wrong("Write this one yourself")
-def best_on_grid(evaluate, grid):
-    return max(ParameterGrid(grid), key=lambda settings: evaluate(settings).mean())
-
-
-@right
-def log_uniform_draws(low, high, size, seed):
-    return np.exp(np.random.default_rng(seed).uniform(np.log(low), np.log(high), size))
-
-
-@right
-def log_uniform_draws(low, high, size, seed):
-    chance = random.Random(seed)
-    return [10 ** chance.uniform(math.log10(low), math.log10(high)) for _ in range(size)]
-
-
-@wrong("on a linear scale")
-def log_uniform_draws(low, high, size, seed):
-    return np.random.default_rng(seed).uniform(low, high, size)
-
-
-@wrong("still logarithms")
-def log_uniform_draws(low, high, size, seed):
-    return np.random.default_rng(seed).uniform(np.log(low), np.log(high), size)
-
-
-@wrong("with the same base")
-def log_uniform_draws(low, high, size, seed):
-    return 10 ** np.random.default_rng(seed).uniform(np.log(low), np.log(high), size)
-
-
-@wrong("depend on `seed`")
-def log_uniform_draws(low, high, size, seed):
-    return np.exp(np.random.default_rng(0).uniform(np.log(low), np.log(high), size))
-
-
-@wrong("must be random")
-def log_uniform_draws(low, high, size, seed):
-    return np.geomspace(low, high, size)
-
-
-@wrong("Write this one yourself")
-def log_uniform_draws(low, high, size, seed):
-    return stats.loguniform.rvs(low, high, size=size, random_state=seed)
-
-
-def looped(model, X, y, folds):
-    return np.mean([model.fit(X[a], y[a]).score(X[b], y[b]) for a, b in folds])
-
-
-@right
-def nested_scores(candidates, X, y, outer, inner):
-    for a, b in outer.split(X, y):
-        folds = [(a[c], a[d]) for c, d in inner.split(X[a], y[a])]
-        best = max(candidates, key=lambda model: looped(model, X, y, folds))  # noqa: B023
-        yield clone(best).fit(X[a], y[a]).score(X[b], y[b])
-
-
-@right
-def nested_scores(candidates, X, y, outer, inner):
-    def tuned(X, y):
-        ranked = sorted(candidates, key=lambda m: cross_val_score(m, X, y, cv=inner).mean())
-        return ranked[-1].fit(X, y)
-
-    return [tuned(X[a], y[a]).score(X[b], y[b]) for a, b in outer.split(X, y)]
-
-
-def picked(candidates, X, y, folds):
-    folds = list(folds)
-    return max(candidates, key=lambda model: looped(model, X, y, folds))
-
-
-@wrong("as best_score_ is")
-def nested_scores(candidates, X, y, outer, inner):
-    for a, b in outer.split(X, y):
-        yield max(looped(model, X[a], y[a], inner.split(a)) for model in candidates)
-
-
-@wrong("one winner on all the rows")
-def nested_scores(candidates, X, y, outer, inner):
-    return cross_val_score(picked(candidates, X, y, inner.split(X)), X, y, cv=outer)
-
-
-@wrong("may only judge it")
-def nested_scores(candidates, X, y, outer, inner):
-    return [max(looped(model, X, y, [fold]) for model in candidates) for fold in outer.split(X)]
-
-
-@wrong("Inner positions count")
-def nested_scores(candidates, X, y, outer, inner):
-    for a, b in outer.split(X, y):
-        yield picked(candidates, X, y, inner.split(a)).fit(X[a], y[a]).score(X[b], y[b])
-
-
-@wrong("used the outer splitter")
-def nested_scores(candidates, X, y, outer, inner):
-    for a, b in outer.split(X, y):
-        best = picked(candidates, X[a], y[a], outer.split(X[a], y[a]))
-        yield best.fit(X[a], y[a]).score(X[b], y[b])
-
-
-@wrong("refit the winner")
-def nested_scores(candidates, X, y, outer, inner):
-    for a, b in outer.split(X, y):
-        yield picked(candidates, X[a], y[a], inner.split(a)).score(X[b], y[b])
-
-
-@wrong("choose by inner means")
-def nested_scores(candidates, X, y, outer, inner):
-    for a, b in outer.split(X, y):
-        yield picked(candidates, X, y, [(a, a)]).score(X[b], y[b])
+@wrong("The intercept is corrected with the old weights. The means are in the original units.")
+def in_original_units(w, b, means, sds):
+    return w / sds, b - w @ means
