@@ -1,71 +1,676 @@
-"""Model-written answers for lesson 6."""
+"""Lesson 6: examples, planted cases and model-written answers."""
 
-import itertools
-import math
-import random
+from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 import pandas as pd
 from scipy import optimize, spatial, special
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures
+from sklearn.metrics import roc_auc_score, roc_curve
+from sklearn.model_selection import KFold, cross_val_predict, train_test_split
 
-from course.answers import right, wrong
+from course.answers import case, examples, right, wrong
+from helpers import check, data
 
 EQUIVALENT = {
+    "approve_loans: make_pipeline(SimpleImputer(strategy='median'), QuantileTransformer(), LogisticRegression()) → make_pipeline(QuantileTransformer(), SimpleImputer(strategy='median'), LogisticRegression())": "The median of the ranks is the rank of the median.",
+    "approve_loans: pds < gain / (gain + loss) → pds <= gain / (gain + loss)": "No fitted PD lies exactly on the cut-off.",
+    "choose_policy: np.arange(100) / 100 → np.arange(100) / 101": "The grid is the student's choice.",
+    "choose_policy: np.arange(100) / 100 → np.arange(100) / 99": "The grid is the student's choice.",
+    "choose_policy: np.arange(100) → np.arange(101)": "The grid is the student's choice.",
+    "choose_policy: np.arange(100) → np.arange(99)": "The grid is the student's choice.",
+    "choose_policy: pds < tau → pds <= tau": "No fitted PD lies exactly on a cut-off.",
     "bump_features: X - centre → centre - X": "The difference is squared.",
-    "expanded_logit: C=1000000.0 → C=1000001.0": "Any huge C gives the MLE.",
-    "expanded_logit: C=1000000.0 → C=999999.0": "Any huge C gives the MLE.",
-    "calibration_table: firms > 0 → firms >= 0": "An empty grade then gives 0/0, which is NaN too.",
-    "calibration_table: firms > 0 → firms > -1": "An empty grade then gives 0/0, which is NaN too.",
-    "mean_learning_curve: np.random.default_rng(0) → np.random.default_rng(1)": (
-        "The task allows any seed."
-    ),
+    "calibration_table: firms > 0 → firms >= 0": "0/0 is NaN too.",
+    "calibration_table: firms > 0 → firms > -1": "0/0 is NaN too.",
 }
 
 
-@right
-def quadratic_features(X):
-    j, k = np.tril_indices(X.shape[1])
-    return np.hstack([X[:, j] * X[:, k], X])
+# Exercise 1
+
+
+@examples(without=("PolynomialFeatures",))
+def quadratic_features(rng):
+    def table(firms, features):
+        return rng.choice(np.r_[-9:-1, 2:10], (firms, features), replace=False) / 2
+
+    yield "there is one feature", table(3, 1)
+    yield "there are two features", table(2, 2)
+    yield "there are more than two features", table(2, 4)
+    yield "there is one firm", table(1, 3)
+
+
+def products(X, pairs):
+    return [X[:, j] * X[:, k] for j, k in pairs]
+
+
+def every_term(X):
+    return products(X, combinations_with_replacement(range(X.shape[1]), 2))
 
 
 @right
 def quadratic_features(X):
-    return [[*row, *row**2, *(a * b for a, b in itertools.combinations(row, 2))] for row in X]
+    first, second = np.triu_indices(X.shape[1])
+    return np.hstack([X, X[:, first] * X[:, second]])
 
 
-@wrong("cross terms are missing")
+@right
+def quadratic_features(X):
+    return [[*row, *(a * b for a, b in combinations_with_replacement(row, 2))] for row in X]
+
+
+@wrong("The cross terms are missing. Multiply each feature by every later one too.")
 def quadratic_features(X):
     return np.hstack([X, X**2])
 
 
-@wrong("appears twice")
+@wrong("The squares are missing. The formula includes j = k.")
 def quadratic_features(X):
-    return np.column_stack([X, *(a * b for a in X.T for b in X.T)])
+    return np.column_stack([X, *products(X, combinations(range(X.shape[1]), 2))])
 
 
-@wrong("squares are missing")
+@wrong("Each cross term appears twice. Take only the pairs with j ≤ k.")
 def quadratic_features(X):
-    return np.column_stack([X, *(a * b for a, b in itertools.combinations(X.T, 2))])
+    return np.column_stack([X, *products(X, product(range(X.shape[1]), repeat=2))])
 
 
-@wrong("for any width")
+@wrong("The original columns are missing. They come first.")
 def quadratic_features(X):
-    return np.hstack([X, X**2, X[:, :-1] * X[:, 1:]])
+    return np.column_stack(every_term(X))
 
 
-@wrong("Write this one yourself")
+@wrong("Leave out the column of ones. The logit has an intercept of its own.")
 def quadratic_features(X):
-    return PolynomialFeatures(2, include_bias=False).fit_transform(X)
+    return np.column_stack([np.ones(len(X)), X, *every_term(X)])
 
 
-@wrong("column of ones")
+@wrong("The terms are right, but all the squares come first. Order the products by j, then by k.")
 def quadratic_features(X):
-    j, k = np.tril_indices(X.shape[1])
-    return np.c_[np.ones(len(X)), X, X[:, j] * X[:, k]]
+    return np.column_stack([X, X**2, *products(X, combinations(range(X.shape[1]), 2))])
+
+
+@wrong(
+    "The terms are right, but they are ordered by the later feature. Order them by j, then by k."
+)
+def quadratic_features(X):
+    return np.column_stack([X, *products(X, zip(*np.tril_indices(X.shape[1])))])
+
+
+# Exercise 2
+
+
+@examples
+def worth_lending(rng):
+    def loans(funding, distances):
+        """Each PD lies at a chosen multiple of its own loan's break-even point."""
+        interest, lgd = rng.integers(10, 17, 4) / 100, rng.integers(3, 7, 4) / 10
+        pds = rng.permutation(distances) * (interest - funding) / (interest + lgd)
+        return pds.round(3), interest, lgd, funding
+
+    yield "the decisions are clear", *loans(0.01, [0.1, 0.2, 3, 3.5])
+    yield "funding is free and the decisions are close", *loans(0.0, [0.9, 0.97, 1.03, 1.1])
+    yield "funding has a cost and the decisions are close", *loans(0.06, [0.9, 0.97, 1.03, 1.1])
+    exact = np.array([0.25, 0.125]), np.full(2, 0.25), np.full(2, 0.75), 0.0
+    yield "an expected profit is exactly zero", *exact
+
+
+@right
+def worth_lending(pds, interest, lgd, funding):
+    return pds < (interest - funding) / (interest + lgd)
+
+
+@right
+def worth_lending(pds, interest, lgd, funding):
+    return [
+        (1 - p) * (1 + r) + p * (1 - lost) > 1 + funding for p, r, lost in zip(pds, interest, lgd)
+    ]
+
+
+@wrong("A loan with an expected profit of exactly zero is accepted. It must be strictly positive.")
+def worth_lending(pds, interest, lgd, funding):
+    return pds <= (interest - funding) / (interest + lgd)
+
+
+@wrong("The cost of funding is left out. The bank pays it in both outcomes.")
+def worth_lending(pds, interest, lgd, funding):
+    return (1 - pds) * interest > pds * lgd
+
+
+@wrong("The funding is paid only when the loan is repaid. The bank owes it after a default too.")
+def worth_lending(pds, interest, lgd, funding):
+    return (1 - pds) * (interest - funding) > pds * lgd
+
+
+@wrong("The gain is counted as certain. Only a survivor brings it, so weight it by 1 − PD.")
+def worth_lending(pds, interest, lgd, funding):
+    return interest - funding > pds * (lgd + funding)
+
+
+@wrong("The interest is counted as certain. A defaulter pays none.")
+def worth_lending(pds, interest, lgd, funding):
+    return interest - funding > pds * lgd
+
+
+@wrong("The LGD is treated as the share recovered. It is the share that is lost.")
+def worth_lending(pds, interest, lgd, funding):
+    return (1 - pds) * (1 + interest) + pds * lgd > 1 + funding
+
+
+@wrong("Those are the expected profits. Return True or False for each loan.")
+def worth_lending(pds, interest, lgd, funding):
+    return (1 - pds) * interest - pds * lgd - funding
+
+
+# Exercise 3
+
+
+def outcomes(rng, firms, defaulters):
+    return rng.permutation(np.arange(firms) < defaulters).astype(int)
+
+
+@examples
+def book_profit(rng):
+    order = rng.permutation(5)
+    defaulted = np.array([0, 1, 0, 1, 0])[order]
+    pds = np.sort(rng.choice(np.arange(1, 40), 5, replace=False))[order] / 100
+    ead, terms = (
+        10 * rng.choice(np.arange(2, 30), 5, replace=False),
+        (0.08, rng.integers(6, 9) / 10),
+    )
+    yield "every firm gets a loan of 1", defaulted, pds, np.ones(5), 0.9, *terms
+    yield "every firm gets a loan of its own size", defaulted, pds, ead, 0.9, *terms
+    yield "some firms are refused", defaulted, pds, ead, np.median(pds) + 0.005, *terms
+    yield "a PD equals the cut-off", defaulted, pds, ead, np.median(pds), *terms
+    yield "every firm is refused", defaulted, pds, ead, 0.005, *terms
+
+
+def earned(chances, lent, margin, lgd):
+    return lent @ (margin - chances * (margin + lgd))
+
+
+@right
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    return [earned(chances, ead * (pds < tau), margin, lgd) for chances in (pds, defaulted)]
+
+
+@right
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    expected = realised = 0
+    for failed, p, amount in zip(defaulted, pds, ead):
+        if p < tau:
+            expected += amount * ((1 - p) * margin - p * lgd)
+            realised += -amount * lgd if failed else amount * margin
+    return expected, realised
+
+
+@wrong("A firm whose PD equals the cut-off gets a loan. It must be refused.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    return tuple(earned(chances, ead * (pds <= tau), margin, lgd) for chances in (pds, defaulted))
+
+
+@wrong("That is the profit on the refused firms. The bank lends below the cut-off.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    return tuple(earned(chances, ead * (pds >= tau), margin, lgd) for chances in (pds, defaulted))
+
+
+@wrong("Every loan is counted as 1. Gains and losses are shares of each loan's EAD.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    return tuple(earned(chances, 1.0 * (pds < tau), margin, lgd) for chances in (pds, defaulted))
+
+
+@wrong("The expected profit counts the margin as certain. Only a repaid loan earns it.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    lent = ead * (pds < tau)
+    return lent @ (margin - pds * lgd), earned(defaulted, lent, margin, lgd)
+
+
+@wrong("The first result is the expected loss. Return the expected profit, with the margin.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    lent = ead * (pds < tau)
+    return lent @ pds * lgd, earned(defaulted, lent, margin, lgd)
+
+
+@wrong("The expected profit includes the refused firms. They get no loan, and add nothing.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    return earned(pds, ead, margin, lgd), earned(defaulted, ead * (pds < tau), margin, lgd)
+
+
+@wrong("The LGD is treated as the share recovered. It is the share that is lost.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    return tuple(earned(p, ead * (pds < tau), margin, 1 - lgd) for p in (pds, defaulted))
+
+
+# Exercise 4
+
+
+@examples
+def draw_profit_curve(rng):
+    defaulted, cutoffs = outcomes(rng, 9, 3), np.array([0.05, 0.15, 0.25, 0.4, 0.5])
+    pds = rng.choice(np.arange(2, 60, 2), 9, replace=False) / 100 + 0.001
+    yield "no PD equals a cut-off", defaulted, pds, cutoffs, 1, rng.integers(4, 9)
+    yield "some PDs equal a cut-off", defaulted, rng.choice(cutoffs, 9), cutoffs, 3, 7
+
+
+def draw_lines(ax, cutoffs, profits, everybody, break_even):
+    ax.plot(cutoffs, profits, "o-", label="Profit")
+    ax.plot([0, 1], [everybody, everybody], label="No model")
+    ax.plot([break_even, break_even], [-5, 5], label="Break-even PD")
+    ax.set(xlabel="τ", ylabel="Profit")
+    ax.legend()
+
+
+@right
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    each = gain - defaulted * (gain + loss)
+    draw_lines(ax, cutoffs, (pds < cutoffs[:, None]) @ each, each.sum(), gain / (gain + loss))
+
+
+@right
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    def profit(tau):
+        return gain * sum(pds[defaulted == 0] < tau) - loss * sum(pds[defaulted == 1] < tau)
+
+    ax.plot(cutoffs, [profit(tau) for tau in cutoffs], label="profit at each cut-off")
+    ax.hlines(profit(2), 0, 0.5, label="profit of lending to all")
+    ax.vlines(1 / (1 + loss / gain), -10, 10, label="cut-off from the costs")
+    ax.set(xlabel="cut-off for the PD", ylabel="realised profit")
+    ax.legend()
+
+
+@wrong("A firm whose PD equals the cut-off gets a loan. It must be refused.")
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    each = gain - defaulted * (gain + loss)
+    draw_lines(ax, cutoffs, (pds <= cutoffs[:, None]) @ each, each.sum(), gain / (gain + loss))
+
+
+@wrong("The curve shows the profit on the refused firms. The bank lends below the cut-off.")
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    each = gain - defaulted * (gain + loss)
+    draw_lines(ax, cutoffs, (pds >= cutoffs[:, None]) @ each, each.sum(), gain / (gain + loss))
+
+
+@wrong("The vertical line is at the gain over the loss. That gives odds, and τ* is a probability.")
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    each = gain - defaulted * (gain + loss)
+    draw_lines(ax, cutoffs, (pds < cutoffs[:, None]) @ each, each.sum(), gain / loss)
+
+
+@wrong("The profits are those that the PDs predict. Draw the realised ones, from the outcomes.")
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    each = gain - pds * (gain + loss)
+    draw_lines(ax, cutoffs, (pds < cutoffs[:, None]) @ each, each.sum(), gain / (gain + loss))
+
+
+@wrong("The horizontal line is at the last cut-off's profit, but that still refuses some firms.")
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    profits = (pds < cutoffs[:, None]) @ (gain - defaulted * (gain + loss))
+    draw_lines(ax, cutoffs, profits, profits[-1], gain / (gain + loss))
+
+
+@wrong("A default adds to the profit. `loss` is a positive number, so subtract it.")
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    each = np.where(defaulted == 1, loss, gain)
+    draw_lines(ax, cutoffs, (pds < cutoffs[:, None]) @ each, each.sum(), gain / (gain + loss))
+
+
+# Exercise 5: planted firms, whose true PDs are known.
+
+
+def uniform_firms(rng, firms):
+    ratios = pd.DataFrame(rng.random((firms, 5)), columns=list(data.ALTMAN))
+    return ratios, special.expit(0.2 - 4 * ratios["ebit"] - 2 * ratios["sales"]).to_numpy()
+
+
+@case("the firms' true PDs follow a logit")
+def approve_loans(approve_loans, rng):
+    (train, risks), (applicants, pds) = uniform_firms(rng, 9000), uniform_firms(rng, 500)
+    train["bankrupt"] = (rng.random(len(train)) < risks).astype(int)
+    costs = [(1, 3), (2, 70)]
+    given = np.array([approve_loans(train, applicants, *pair) for pair in costs])
+    check.that(
+        given.shape == (2, len(pds)) and np.isin(given, [0, 1]).all(),
+        "Return one True or False for each applicant.",
+    )
+    cutoffs = np.array([[gain / (gain + loss)] for gain, loss in costs])
+    best = pds < cutoffs
+    found = "It lent to {:.0%} and {:.0%} of the firms, where {:.0%} and {:.0%} are worth it."
+    found = found.format(*given.mean(axis=1), *best.mean(axis=1))
+    inflated = special.expit(special.logit(pds) - special.logit(risks.mean()))
+    for rule, sentence in [
+        (~best, "The decisions are reversed. True means that the firm gets a loan."),
+        (
+            inflated < cutoffs,
+            "The PDs are still far too high, so profitable firms are refused. Compare their average with the default rate.",
+        ),
+        (
+            pds < risks.mean(),
+            "The bank refuses every firm that is riskier than average, whatever the costs. The cut-off must follow `gain` and `loss`, and needs calibrated PDs.",
+        ),
+        (
+            pds < 1 - cutoffs,
+            "Nearly every firm gets a loan, even when defaults are very costly. The formula for τ* was not at fault.",
+        ),
+    ]:
+        check.that(np.mean(given == rule) < 0.94, sentence, found)
+    check.that(
+        (given == best).mean(axis=1).min() > 0.85,
+        "Many decisions differ from those that the true PDs give. Check that the PDs are calibrated, and that the costs are counted exactly once.",
+        found,
+    )
+
+
+def logit_pds(train, applicants, **options):
+    model = LogisticRegression(**options).fit(train.drop(columns="bankrupt"), train["bankrupt"])
+    return model.predict_proba(applicants)[:, 1]
+
+
+@right
+def approve_loans(train, applicants, gain, loss):
+    return list(logit_pds(train, applicants, class_weight={0: gain, 1: loss}) < 0.5)
+
+
+@right
+def approve_loans(train, applicants, gain, loss):
+    inflated, rate = logit_pds(train, applicants, class_weight="balanced"), train["bankrupt"].mean()
+    return inflated / (1 - inflated) * rate / (1 - rate) < gain / loss
+
+
+@wrong("still far too high")
+def approve_loans(train, applicants, gain, loss):
+    return logit_pds(train, applicants, class_weight="balanced", C=1e6) < gain / (gain + loss)
+
+
+@wrong("riskier than average")
+def approve_loans(train, applicants, gain, loss):
+    return logit_pds(train, applicants, class_weight="balanced") < 0.5
+
+
+@wrong("Nearly every firm gets a loan")
+def approve_loans(train, applicants, gain, loss):
+    return logit_pds(train, applicants) < 0.5
+
+
+@wrong("counted exactly once")
+def approve_loans(train, applicants, gain, loss):
+    return logit_pds(train, applicants, class_weight={0: gain, 1: loss}) < gain / (gain + loss)
+
+
+@wrong("are reversed")
+def approve_loans(train, applicants, gain, loss):
+    return logit_pds(train, applicants) >= gain / (gain + loss)
+
+
+# Exercise 6: planted models, whose true profits are known.
+
+
+class Reader(ClassifierMixin, BaseEstimator):
+    """Takes one column, plus `shift`, as its log-odds. Given the outcome, it reads that instead."""
+
+    def __init__(self, column=0, shift=0):
+        self.column, self.shift = column, shift
+
+    def fit(self, X, y):
+        self.classes_ = np.unique(y)
+        return self
+
+    def log_odds(self, own):
+        return own + self.shift
+
+    def predict_proba(self, X):
+        X = np.asarray(X, float)
+        pds = special.expit(
+            self.log_odds(X[:, self.column]) if X.shape[1] == 5 else 9 * X[:, -1] - 6
+        )
+        return np.c_[1 - pds, pds]
+
+    def predict(self, X):
+        return (self.predict_proba(X)[:, 1] > 0.5).astype(int)
+
+
+class Memoriser(Reader):
+    """Certain about the firms that it was fitted on."""
+
+    def fit(self, X, y):
+        own = np.asarray(X, float)[:, self.column]
+        self.defaulters_, self.survivors_ = own[np.ravel(y) == 1], own[np.ravel(y) == 0]
+        return super().fit(X, y)
+
+    def log_odds(self, own):
+        return own + 30 * np.isin(own, self.defaulters_) - 30 * np.isin(own, self.survivors_)
+
+
+def planted_firms(rng):
+    """The first ratio is the true log-odds, and the others are noise. The defaulters come last."""
+    firms = pd.DataFrame(rng.normal(size=(6000, 5)), columns=list(data.ALTMAN))
+    firms["bankrupt"] = (np.arange(6000) >= 4200).astype(int)
+    firms["working_capital"] = 2 * firms["working_capital"] + 4 * firms["bankrupt"] - 2.85
+    return firms
+
+
+def true_profit(firms, shift, cutoff, gain, loss):
+    """Per applicant, for a model that reads the first ratio."""
+    lent = special.expit(firms["working_capital"] + shift) < cutoff
+    return np.mean(lent * (gain - firms["bankrupt"] * (gain + loss)))
+
+
+def refuse_perfection(firms, profit, gain):
+    check.that(
+        abs(profit / gain - np.mean(firms["bankrupt"] == 0)) > 0.045,
+        "That is the profit of a bank that never meets a default. Is `bankrupt` among the features, or is the loss left out?",
+        f"It gave {profit:.2f}.",
+    )
+
+
+@case("the ROC curves cross, so the best model depends on the costs", step="the model")
+def choose_policy(choose_policy, rng):
+    firms = planted_firms(rng)
+    failed, jitter = firms["bankrupt"] == 1, rng.normal(0, 0.1, (2, len(firms)))
+    # One ratio exposes half of the defaulters. Another clears most survivors, for a higher Gini.
+    firms["working_capital"] = np.where(failed & (rng.random(6000) < 0.5), 3, -1.5) + jitter[0]
+    firms["retained_earnings"] = np.where(~failed & (rng.random(6000) < 0.6), -4, 0) + jitter[1]
+    sharp, broad, guess = (f"model {letter}" for letter in rng.permutation(list("ABC")))
+    models = dict(sorted({sharp: Reader(0), broad: Reader(1), guess: Reader(2)}.items()))
+    (mild, _, _), (harsh, _, profit) = (choose_policy(firms, models, 2, loss) for loss in (2, 20))
+    found = f"It chose {mild!r} and {harsh!r}, and the best are {sharp!r} and {broad!r}."
+    check.that(
+        all(isinstance(name, str) and name in models for name in (mild, harsh)),
+        "The first result must be a name: one of the keys of `models`.",
+    )
+    if (mild, harsh) != (sharp, broad):
+        refuse_perfection(firms, profit, 2)
+    check.that(
+        mild != harsh,
+        "The same model wins at very different costs. Compare the models by profit, using `gain` and `loss`.",
+        found,
+    )
+    check.that(
+        (mild, harsh) == (sharp, broad),
+        "That is not the most profitable model. Lend below the cut-off, and subtract `loss` for each default.",
+        found,
+    )
+
+
+@case("one model is poorly calibrated, and one only memorises its firms", step="the model")
+def choose_policy(choose_policy, rng):
+    models = {"memoriser": Memoriser(1), "inflated": Reader(0, 3), "weak": Reader(2, -2.5)}
+    firms = planted_firms(rng)
+    firms["ebit"] += 1.2 * firms["bankrupt"]
+    name, _, _ = choose_policy(firms, models, 1, 3)
+    check.that(
+        name != "memoriser",
+        "A model that only memorises wins, so models are scored on firms that they were fitted on.",
+    )
+    check.that(
+        name == "inflated",
+        "The best model loses when its PDs are too high. Give each model its own best cut-off before you compare them.",
+    )
+
+
+@case("the model's PDs are too high or too low", step="the cut-off")
+def choose_policy(choose_policy, rng):
+    for shift, gain, loss in [(rng.uniform(2, 2.4), 1, 3), (rng.uniform(-2.9, -2.6), 2, 3)]:
+        firms, formula = planted_firms(rng), gain / (gain + loss)
+        _, cutoff, profit = choose_policy(firms, {"only": Reader(0, shift)}, gain, loss)
+        best = special.expit(special.logit(formula) + shift)
+        own, most = (true_profit(firms, shift, tau, gain, loss) for tau in (cutoff, best))
+        found = (
+            f"A cut-off of {cutoff:.3f} earns {own:.2f}, and one of {best:.3f} earns {most:.2f}."
+        )
+        if own < most - 0.07 * gain:
+            refuse_perfection(firms, profit, gain)
+            check.that(
+                abs(cutoff - formula) > 1e-9,
+                "That is the cut-off from the formula, which needs calibrated PDs. Search for the one that earns most.",
+                found,
+            )
+        check.that(
+            own >= most - 0.07 * gain,
+            "Another cut-off earns clearly more. Try the whole range, and return the one that belongs to the highest profit.",
+            found,
+        )
+
+
+@case("the model memorises the firms that it is fitted on", step="the cut-off")
+def choose_policy(choose_policy, rng):
+    firms = planted_firms(rng)
+    _, cutoff, _ = choose_policy(firms, {"only": Memoriser()}, 1, 3)
+    own, most = (true_profit(firms, 0, tau, 1, 3) for tau in (cutoff, 0.25))
+    check.that(
+        own >= most - 0.07,
+        "The cut-off does badly on unseen firms. Choose it from PDs of firms that the model was not fitted on.",
+        f"A cut-off of {cutoff:.3f} earns {own:.2f}, and one of 0.25 earns {most:.2f}.",
+    )
+
+
+@case("the model's PDs are too high", step="the profit")
+def choose_policy(choose_policy, rng):
+    firms, gain = planted_firms(rng), int(rng.integers(3, 30))
+    _, cutoff, profit = choose_policy(firms, {"only": Reader(0, 1.5)}, gain, 4 * gain)
+    truth = true_profit(firms, 1.5, cutoff, gain, 4 * gain)
+    found = f"It gave {profit:.2f}, and its cut-off earns {truth:.2f} per applicant."
+    check.that(
+        profit < 5 * gain, "That is a total. Divide by the number of held-out applicants.", found
+    )
+    check.that(
+        profit < truth + 0.18 * gain,
+        "The profit is too high. Divide by all applicants, refused or not, and keep `bankrupt` out of the features.",
+        found,
+    )
+    check.that(
+        truth > 0.15 * gain, "The cut-off earns very little. Get the cut-off right first.", found
+    )
+    check.that(
+        abs(profit - truth) < 0.11 * gain,
+        "That is not what your cut-off earns. Average the realised profit, from the outcomes, over the held-out applicants.",
+        found,
+    )
+
+
+@case("the model memorises the firms that it is fitted on", step="the profit")
+def choose_policy(choose_policy, rng):
+    firms = planted_firms(rng)
+    _, cutoff, profit = choose_policy(firms, {"only": Memoriser()}, 1, 3)
+    truth = true_profit(firms, 0, cutoff, 1, 3)
+    found = f"It gave {profit:.2f}, and its cut-off earns {truth:.2f} per unseen applicant."
+    check.that(
+        profit < truth + 0.12,
+        "The profit is too high. Measure it on firms that the model was not fitted on.",
+        found,
+    )
+
+
+def out_of_fold(firms, models):
+    X, y = firms.drop(columns="bankrupt").to_numpy(), firms["bankrupt"].to_numpy()
+    folds = KFold(3, shuffle=True, random_state=1)
+    return y, {
+        name: cross_val_predict(model, X, y, cv=folds, method="predict_proba")[:, 1]
+        for name, model in models.items()
+    }
+
+
+def best_policy(y, forecasts, gain, loss, cutoffs=None):
+    cutoffs = np.arange(1, 100) / 100 if cutoffs is None else np.array(cutoffs)
+    each = (gain - np.asarray(y) * (gain + loss)) / len(y)
+    table = pd.DataFrame({n: (p < cutoffs[:, None]) @ each for n, p in forecasts.items()}, cutoffs)
+    cutoff, name = table.stack().idxmax()
+    return name, cutoff, table.loc[cutoff, name]
+
+
+def scored(models, train, test, features):
+    fitted = {name: clone(m).fit(train[features], train["bankrupt"]) for name, m in models.items()}
+    return test["bankrupt"], {n: m.predict_proba(test[features])[:, 1] for n, m in fitted.items()}
+
+
+@right
+def choose_policy(firms, models, gain, loss):
+    train, test = train_test_split(firms, test_size=0.3, random_state=1)
+    return best_policy(*scored(models, train, test, firms.columns[:-1]), gain, loss)
+
+
+@right
+def choose_policy(firms, models, gain, loss):
+    y, forecasts = out_of_fold(firms, models)
+    found = []
+    for name, pds in forecasts.items():
+        fpr, tpr, cutoffs = roc_curve(y, pds)
+        profits = gain * (1 - fpr) * (1 - y.mean()) - loss * (1 - tpr) * y.mean()
+        found.append([name, cutoffs[profits.argmax()], profits.max()])
+    return max(found, key=lambda policy: policy[2])
+
+
+@wrong("scored on firms that they were fitted on")
+def choose_policy(firms, models, gain, loss):
+    return best_policy(*scored(models, firms, firms, firms.columns[:-1]), gain, loss)
+
+
+@wrong("among the features")
+def choose_policy(firms, models, gain, loss):
+    train, test = train_test_split(firms, test_size=0.5, random_state=1)
+    return best_policy(*scored(models, train, test, firms.columns), gain, loss)
+
+
+@wrong("The same model wins at very different costs")
+def choose_policy(firms, models, gain, loss):
+    y, forecasts = out_of_fold(firms, models)
+    name = max(forecasts, key=lambda name: roc_auc_score(y, forecasts[name]))
+    return best_policy(y, {name: forecasts[name]}, gain, loss)
+
+
+@wrong("the cut-off from the formula")
+def choose_policy(firms, models, gain, loss):
+    return best_policy(*out_of_fold(firms, models), gain, loss, [gain / (gain + loss)])
+
+
+@wrong("That is a total")
+def choose_policy(firms, models, gain, loss):
+    name, cutoff, profit = best_policy(*out_of_fold(firms, models), gain, loss)
+    return name, cutoff, profit * len(firms)
+
+
+@wrong("Divide by all applicants")
+def choose_policy(firms, models, gain, loss):
+    y, forecasts = out_of_fold(firms, models)
+    name, cutoff, profit = best_policy(y, forecasts, gain, loss)
+    return name, cutoff, profit / np.mean(forecasts[name] < cutoff)
+
+
+@wrong("uses none of its arguments")
+def choose_policy(firms, models, gain, loss):
+    return "Quadratic", 0.12, 0.54
+
+
+# Exercise 7
+
+
+@examples(without=("rbf_kernel", "pairwise_kernels", "RBF"))
+def bump_features(rng):
+    def points(rows, columns):
+        return rng.random((rows, columns)).round(1)
+
+    yield "there is one feature and the width is 1", points(3, 1), points(2, 1), 1.0
+    yield "there are several features", points(2, 3), points(4, 3), 0.7
+    yield "there are as many centres as firms", points(2, 2), points(2, 2), 0.4
 
 
 @right
@@ -75,344 +680,106 @@ def bump_features(X, centres, width):
 
 @right
 def bump_features(X, centres, width):
-    return [[math.exp(-(math.dist(x, m) ** 2) / 2 / width**2) for m in centres] for x in X]
+    return np.exp(-((X[:, None] - centres) ** 2) / 2 / width / width).prod(axis=2)
 
 
-@wrong("distance must be squared")
+@wrong("The distance is not squared.")
 def bump_features(X, centres, width):
-    return np.exp(-np.linalg.norm(X[:, None] - centres, axis=2) / (2 * width**2))
+    return np.exp(-spatial.distance.cdist(X, centres) / (2 * width**2))
 
 
-@wrong("width must be squared")
+@wrong("The width is not squared.")
 def bump_features(X, centres, width):
-    return np.exp(-((X[:, None] - centres) ** 2).sum(axis=2) / (2 * width))
+    return np.exp(-spatial.distance.cdist(X, centres, "sqeuclidean") / (2 * width))
 
 
-@wrong("on its side")
+@wrong("The exponent is multiplied by the squared width. Put brackets around the denominator.")
 def bump_features(X, centres, width):
-    return [np.exp(-((X - m) ** 2).sum(axis=1) / (2 * width**2)) for m in centres]
+    return np.exp(-spatial.distance.cdist(X, centres, "sqeuclidean") / 2 * width**2)
 
 
-@wrong("Write this one yourself")
-def bump_features(X, centres, width):
-    return rbf_kernel(X, centres, gamma=0.5 / width**2)
+# Exercise 8
 
 
-@wrong("far too narrow")
-def bump_features(X, centres, width):
-    return np.exp(-((X[:, None] - centres) ** 2).sum(axis=2) / 2 * width**2)
-
-
-@right
-def expanded_logit(expand, X_train, y_train, X_new):
-    logit = LogisticRegression(C=np.inf, solver="newton-cholesky")
-    model = make_pipeline(FunctionTransformer(expand), logit).fit(X_train, y_train)
-    return special.expit(model.decision_function(X_new))
-
-
-@right
-def expanded_logit(expand, X_train, y_train, X_new):
-    train, new = (np.c_[np.ones(len(rows)), expand(rows)] for rows in (X_train, X_new))
-    w = np.zeros(train.shape[1])
-    for _ in range(20):
-        p = special.expit(train @ w)
-        w += np.linalg.solve(train.T * p * (1 - p) @ train, train.T @ (y_train - p))
-    return special.expit(new @ w)
-
-
-@wrong("holds the weights back")
-def expanded_logit(expand, X_train, y_train, X_new):
-    return LogisticRegression().fit(expand(X_train), y_train).predict_proba(expand(X_new))[:, 1]
-
-
-@wrong("never expanded")
-def expanded_logit(expand, X_train, y_train, X_new):
-    return LogisticRegression(C=1e9).fit(X_train, y_train).predict_proba(X_new)[:, 1]
-
-
-@wrong("chances of survival")
-def expanded_logit(expand, X_train, y_train, X_new):
-    model = LogisticRegression(C=1e9).fit(expand(X_train), y_train)
-    return model.predict_proba(expand(X_new))[:, 0]
-
-
-@wrong("Those are labels")
-def expanded_logit(expand, X_train, y_train, X_new):
-    return LogisticRegression(C=1e9).fit(expand(X_train), y_train).predict(expand(X_new))
-
-
-@wrong("column for each class")
-def expanded_logit(expand, X_train, y_train, X_new):
-    return LogisticRegression(C=1e9).fit(expand(X_train), y_train).predict_proba(expand(X_new))
-
-
-@right
-def loosest_cutoff(defaulted, p, allowed):
-    return max(tau for tau in [*p, math.inf] if sum(defaulted[p < tau]) <= allowed)
-
-
-@right
-def loosest_cutoff(defaulted, p, allowed):
-    for risk, outcome in sorted(zip(p, defaulted)):
-        allowed -= outcome
-        if allowed < 0:
-            return risk
-    return float("inf")
-
-
-@wrong("misses nobody")
-def loosest_cutoff(defaulted, p, allowed):
-    return np.sort(p[defaulted == 1])[allowed - 1]
-
-
-@wrong("with the lowest p")
-def loosest_cutoff(defaulted, p, allowed):
-    return np.sort(p[defaulted == 1])[::-1][allowed]
-
-
-@wrong("survivor's probability")
-def loosest_cutoff(defaulted, p, allowed):
-    return np.sort(p)[allowed]
-
-
-@wrong("count as two misses")
-def loosest_cutoff(defaulted, p, allowed):
-    queue = np.unique(p[defaulted == 1])
-    return queue[allowed] if allowed < len(queue) else np.inf
-
-
-@wrong("budget covers them all")
-def loosest_cutoff(defaulted, p, allowed):
-    return np.sort(p[defaulted == 1])[: allowed + 1][-1]
-
-
-@right
-def worth_lending(p, interest, recovery, funding):
-    return (1 - p) * (interest - funding) + p * (recovery - 1 - funding) > 0
-
-
-@right
-def worth_lending(p, interest, recovery, funding):
-    return [1 + i - q * (1 + i - r) > 1 + funding for q, i, r in zip(p, interest, recovery)]
-
-
-@wrong("costs are swapped")
-def worth_lending(p, interest, recovery, funding):
-    return p < (1 + funding - recovery) / (1 + interest - recovery)
-
-
-@wrong("cut-off of ½")
-def worth_lending(p, interest, recovery, funding):
-    return p < 0.5
-
-
-@wrong("funding is missing")
-def worth_lending(p, interest, recovery, funding):
-    return p < interest / (interest + 1 - recovery)
-
-
-@wrong("only if the firm survives")
-def worth_lending(p, interest, recovery, funding):
-    return interest - funding > p * (1 + funding - recovery)
-
-
-@wrong("after a default too")
-def worth_lending(p, interest, recovery, funding):
-    return (1 - p) * (interest - funding) > p * (1 - recovery)
-
-
-@wrong("only breaks even")
-def worth_lending(p, interest, recovery, funding):
-    return p <= (interest - funding) / (1 + interest - recovery)
-
-
-@right
-def book_profit(defaulted, p, amounts, tau, margin, loss):
-    lent = amounts * (p < tau)
-    return margin * lent.sum() - (margin + loss) * (lent @ defaulted)
-
-
-@right
-def book_profit(defaulted, p, amounts, tau, margin, loss):
-    return sum(a * (-loss if y else margin) for y, q, a in zip(defaulted, p, amounts) if q < tau)
-
-
-@wrong("exactly at the cut-off")
-def book_profit(defaulted, p, amounts, tau, margin, loss):
-    return (amounts * np.where(defaulted, -loss, margin))[p <= tau].sum()
-
-
-@wrong("the refused firms")
-def book_profit(defaulted, p, amounts, tau, margin, loss):
-    return (amounts * np.where(defaulted, -loss, margin))[p >= tau].sum()
-
-
-@wrong("pays no margin")
-def book_profit(defaulted, p, amounts, tau, margin, loss):
-    return (amounts * (margin - loss * defaulted))[p < tau].sum()
-
-
-@wrong("shares are swapped")
-def book_profit(defaulted, p, amounts, tau, margin, loss):
-    return (amounts * np.where(defaulted, -margin, loss))[p < tau].sum()
-
-
-@wrong("actual gains and losses")
-def book_profit(defaulted, p, amounts, tau, margin, loss):
-    return (amounts * ((1 - p) * margin - p * loss))[p < tau].sum()
+@examples(tol=1e-4)
+def cautious_cutoff(rng):
+    amounts = int(rng.integers(14, 30)), int(rng.integers(2, 4)), int(rng.integers(7, 12))
+    yield "the bank is risk-neutral", np.positive, *amounts
+    yield "the utility is the logarithm", np.log, *amounts
+    yield "the utility is the square root", np.sqrt, *amounts
 
 
 @right
 def cautious_cutoff(utility, capital, gain, loss):
-    c_fp = utility(capital + gain) - utility(capital)
-    c_fn = utility(capital) - utility(capital - loss)
-    return c_fp / (c_fp + c_fn)
+    good, now, bad = (utility(capital + change) for change in (gain, 0, -loss))
+    return (good - now) / (good - bad)
 
 
 @right
 def cautious_cutoff(utility, capital, gain, loss):
-    def advantage(p):
-        return p * utility(capital - loss) + (1 - p) * utility(capital + gain) - utility(capital)
-
-    return optimize.bisect(advantage, 0, 1, xtol=1e-5)
+    good, now, bad = (utility(capital + change) for change in (gain, 0, -loss))
+    return optimize.brentq(lambda p: (1 - p) * good + p * bad - now, 0, 1)
 
 
-@wrong("risk-neutral cut-off")
+@wrong("That is the risk-neutral cut-off. Measure the gain and the loss in utility.")
 def cautious_cutoff(utility, capital, gain, loss):
     return gain / (gain + loss)
 
 
-@wrong("chance of being repaid")
-def cautious_cutoff(utility, capital, gain, loss):
-    worst = utility(capital - loss)
-    return (utility(capital) - worst) / (utility(capital + gain) - worst)
-
-
-@wrong("odds of default")
-def cautious_cutoff(utility, capital, gain, loss):
-    now = utility(capital)
-    return (utility(capital + gain) - now) / (now - utility(capital - loss))
-
-
-@wrong("capital that the bank ends with")
+@wrong("The utility is applied to the gain and the loss. It applies to the bank's whole capital.")
 def cautious_cutoff(utility, capital, gain, loss):
     return utility(gain) / (utility(gain) + utility(loss))
 
 
-@wrong("for the logarithm")
+@wrong("That is the probability of repayment at which the bank is indifferent, not the PD.")
 def cautious_cutoff(utility, capital, gain, loss):
-    return np.log(1 + gain / capital) / np.log((capital + gain) / (capital - loss))
+    good, now, bad = (utility(capital + change) for change in (gain, 0, -loss))
+    return (now - bad) / (good - bad)
 
 
-def grade_rows(defaulted, p, grade, grades):
-    groups = [grade == k for k in grades]
-    return tuple(zip(*[(rows.sum(), p[rows].mean(), defaulted[rows].mean()) for rows in groups]))
+# Exercise 9
 
 
-@right
-def calibration_table(defaulted, p, boundaries):
-    grade = np.searchsorted(boundaries, p, side="right")
-    return grade_rows(defaulted, p, grade, range(len(boundaries) + 1))
+@examples
+def calibration_table(rng):
+    defaulted, pds = outcomes(rng, 7, 3), rng.choice(np.arange(1, 60), 7, replace=False) / 100
+    ranked = np.sort(pds)
+    yield "every grade has firms", defaulted, pds, ranked[[0, 3]] + 0.005
+    yield "a PD equals a boundary", defaulted, pds, ranked[[3]]
+    yield "a grade is empty", defaulted, pds, np.array([0.005, ranked[2] + 0.005, 0.9])
 
 
-@right
-def calibration_table(defaulted, p, boundaries):
-    grade = pd.cut(p, [0, *boundaries, np.inf], right=False)
-    groups = pd.DataFrame({"p": p, "y": defaulted}).groupby(grade, observed=False)
-    return groups.size(), groups["p"].mean(), groups["y"].mean()
-
-
-@wrong("riskier grade")
-def calibration_table(defaulted, p, boundaries):
-    return grade_rows(defaulted, p, np.searchsorted(boundaries, p), range(len(boundaries) + 1))
-
-
-@wrong("top grade is lost")
-def calibration_table(defaulted, p, boundaries):
-    return grade_rows(defaulted, p, np.digitize(p, boundaries), range(len(boundaries)))
-
-
-@wrong("have vanished")
-def calibration_table(defaulted, p, boundaries):
-    grade = np.digitize(p, boundaries)
-    return grade_rows(defaulted, p, grade, np.unique(grade))
-
-
-@wrong("claims that the grade is safe")
-def calibration_table(defaulted, p, boundaries):
-    grade = np.digitize(p, boundaries)
-    return np.nan_to_num(grade_rows(defaulted, p, grade, range(len(boundaries) + 1)))
-
-
-@wrong("top grade is missing")
-def calibration_table(defaulted, p, boundaries):
-    grade = np.digitize(p, boundaries)
-    return grade_rows(defaulted, p, grade, range(grade.max() + 1))
-
-
-def one_draw(evaluate, n, size, rng, replace=False):
-    train = rng.choice(n, size, replace=replace)
-    return evaluate(train, np.setdiff1d(np.arange(n), train))
+def by_grade(defaulted, pds, grades, kept):
+    groups = pd.DataFrame({"pd": pds, "defaulted": defaulted}).groupby(grades)
+    means = groups.mean().reindex(kept)
+    return groups.size().reindex(kept, fill_value=0), means["pd"], means["defaulted"]
 
 
 @right
-def mean_learning_curve(evaluate, n, sizes, repeats):
-    rng = np.random.default_rng(4)
-    scores = [[one_draw(evaluate, n, size, rng) for size in sizes] for _ in range(repeats)]
-    return pd.DataFrame(scores).mean()
+def calibration_table(defaulted, pds, boundaries):
+    return by_grade(defaulted, pds, np.digitize(pds, boundaries), range(len(boundaries) + 1))
 
 
 @right
-def mean_learning_curve(evaluate, n, sizes, repeats):
-    totals = [0] * len(sizes)
-    for seed in range(repeats):
-        rows = np.array(random.Random(seed).sample(range(n), n))
-        for k, size in enumerate(sizes):
-            totals[k] += evaluate(rows[-size:], rows[:-size])
-    return [total / repeats for total in totals]
+def calibration_table(defaulted, pds, boundaries):
+    edges = [0, *boundaries, 2]
+    firms, total, defaults = (
+        np.histogram(pds, edges, weights=w)[0] for w in (None, pds, defaulted)
+    )
+    return firms, total / firms, defaults / firms
 
 
-@wrong("different rows")
-def mean_learning_curve(evaluate, n, sizes, repeats):
-    rng = np.random.default_rng(4)
-    return [np.mean([one_draw(evaluate, n, s, rng, True) for _ in range(repeats)]) for s in sizes]
+@wrong("A PD that equals a boundary belongs to the riskier grade.")
+def calibration_table(defaulted, pds, boundaries):
+    return by_grade(defaulted, pds, np.searchsorted(boundaries, pds), range(len(boundaries) + 1))
 
 
-@wrong("also tested on")
-def mean_learning_curve(evaluate, n, sizes, repeats):
-    rng = np.random.default_rng(4)
-    shuffles = [rng.permutation(n) for _ in range(repeats)]
-    return [np.mean([evaluate(rows[:size], rows) for rows in shuffles]) for size in sizes]
+@wrong("An empty grade is left out. It must keep its place.")
+def calibration_table(defaulted, pds, boundaries):
+    grades = np.digitize(pds, boundaries)
+    return by_grade(defaulted, pds, grades, np.unique(grades))
 
 
-@wrong("score of one draw")
-def mean_learning_curve(evaluate, n, sizes, repeats):
-    return [one_draw(evaluate, n, size, np.random.default_rng(4)) for size in sizes]
-
-
-@wrong("all the other rows")
-def mean_learning_curve(evaluate, n, sizes, repeats):
-    rng = np.random.default_rng(4)
-    shuffles = [rng.permutation(n) for _ in range(repeats)]
-    return [np.mean([evaluate(rows[:s], rows[max(sizes) :]) for rows in shuffles]) for s in sizes]
-
-
-@wrong("earlier sizes")
-def mean_learning_curve(evaluate, n, sizes, repeats):
-    rng, scores, means = np.random.default_rng(4), [], []
-    for size in sizes:
-        scores += [one_draw(evaluate, n, size, rng) for _ in range(repeats)]
-        means.append(np.mean(scores))
-    return means
-
-
-@wrong("sets are swapped")
-def mean_learning_curve(evaluate, n, sizes, repeats):
-    rng = np.random.default_rng(4)
-    return [np.mean([one_draw(evaluate, n, n - s, rng) for _ in range(repeats)]) for s in sizes]
-
-
-@wrong("all the scores")
-def mean_learning_curve(evaluate, n, sizes, repeats):
-    rng = np.random.default_rng(4)
-    return [[one_draw(evaluate, n, size, rng) for _ in range(repeats)] for size in sizes]
+@wrong("The riskiest grade is missing. There is one more grade than there are boundaries.")
+def calibration_table(defaulted, pds, boundaries):
+    return by_grade(defaulted, pds, np.digitize(pds, boundaries), range(len(boundaries)))

@@ -1,100 +1,98 @@
-"""The figures that lesson 6's prose and titles quote."""
+"""The figures that lesson 6's prose, titles and alternative text quote."""
 
 import numpy as np
+import pandas as pd
 from pytest import approx
-from sklearn.calibration import calibration_curve
-from sklearn.model_selection import StratifiedShuffleSplit
+from scipy import special, stats
+from sklearn.metrics import roc_auc_score, roc_curve
+
+CUTOFFS = np.arange(100) / 100
 
 
-def test_both_ends_of_sales_are_risky(lesson):
-    rates = lesson["by_tenth"].to_numpy()
-    assert min(rates[0], rates[-1]) > rates[1:-1].max()
+def profits(lesson, name, loss=10):
+    return (lesson["forecasts"][name] < CUTOFFS[:, None]) @ np.where(lesson["y"], -loss, 1)
 
 
-def test_the_quadratic_logit_has_21_parameters_or_2145(lesson):
-    counts = [1 + lesson["quadratic_features"](np.ones((1, D))).size for D in (5, 64)]
-    assert counts == [21, 2145]
+def tenths(lesson, name):
+    pds = lesson["forecasts"][name]
+    groups = pd.DataFrame({"pd": pds, "rate": lesson["y"]}).groupby(pd.qcut(pds, 10, labels=False))
+    assert set(groups.size()) == {585}
+    ends = [stats.binomtest(count, 585).proportion_ci() for count in groups["rate"].sum()]
+    table = groups.mean().join(pd.DataFrame(ends))
+    return table.assign(off=~table["pd"].between(table["low"], table["high"]))
 
 
-def test_the_four_ginis(lesson):
-    assert list(lesson["ginis"]) == approx([0.53, 0.58, 0.63, 0.63], abs=0.0055)
-
-
-def test_the_banks_curve_crosses_the_logits_near_a_fifth(lesson):
-    rates = np.arange(1, 50) / 100
-    bank, logit = (np.interp(rates, *lesson["curves"][m][:2]) for m in ("Bank's score", "Logit"))
-    assert np.mean((bank > logit)[rates < 0.2]) > 0.75
-    assert np.all((bank < logit)[rates > 0.22])
-
-
-def test_errors_read_from_the_roc_curve_equal_a_direct_count(lesson):
-    for name, p in lesson["forecasts"].items():
-        refused = p.to_numpy() >= lesson["taus"][:, None]
-        assert list(lesson["missed"][name]) == list(~refused @ lesson["y"])
-        assert list(lesson["turned_away"][name]) == list(refused @ (1 - lesson["y"]))
-
-
-def test_the_logit_misses_fewer_only_by_turning_more_away(lesson):
-    missed, turned_away = lesson["missed"].loc[0.05], lesson["turned_away"].loc[0.05]
-    assert (missed["Logit"], missed["Quadratic"]) == (81, 90)
-    assert 400 < turned_away["Logit"] - turned_away["Quadratic"] < 450
-    y, p = lesson["y"], lesson["forecasts"]["Quadratic"].to_numpy()
-    assert np.sum(p[y == 0] >= lesson["loosest_cutoff"](y, p, 81)) < turned_away["Logit"]
+def test_the_lowest_gini_mostly_beats_the_logit_where_few_are_refused(lesson):
+    assert list(lesson["ginis"].values()) == approx([0.53, 0.58, 0.63, 0.63], abs=0.006)
+    old, logit = (
+        np.interp(CUTOFFS, *roc_curve(lesson["y"], lesson["forecasts"][name])[:2])
+        for name in ("Bank's score", "Logit")
+    )
+    assert np.mean(old[1:18] > logit[1:18]) > 0.7
+    assert (old[30:80] < logit[30:80]).all()
 
 
 def test_the_cutoff_matters_more_than_the_model(lesson):
-    profits = lesson["profits"](10)
-    half, best = profits.loc[0.5], profits.loc[0.091]
-    assert half["Logit"] == 5442 - 10 * 408 == 1362
-    assert best["Logit"] > 2 * half["Logit"]
-    assert np.ptp(best) < (best - half).min() / 2
-    assert list(best[["Logit", "Quadratic", "Kernel"]].round(-2)) == [2900, 3100, 3100]
-    shortfall = profits.max() - best
-    assert shortfall.drop("Bank's score").max() < 50 < 250 < shortfall["Bank's score"]
+    books = lesson["books"]
+    assert lesson["forecasts"]["Logit"].max() < 0.5
+    assert list(books["Logit"].iloc[[1, 3]]) == approx([1362, 2891])
+    assert books.iloc[3].max() - 2891 == approx(200, abs=25)
+    assert books.iloc[[0, 2]].to_numpy() == approx(books.iloc[[1, 3]].to_numpy(), rel=0.05)
 
 
-def test_the_winner_depends_on_the_loss(lesson):
-    peaks = lesson["peaks"]
-    assert list(peaks.index[peaks["Bank's score"] > peaks["Logit"]]) == [2, 3, 4, 5, 7, 10]
-    flexible, rigid = peaks[["Quadratic", "Kernel"]], peaks[["Bank's score", "Logit"]]
-    assert (flexible.min(axis=1) > rigid.max(axis=1)).all()
-    assert (peaks["Kernel"] > peaks["Quadratic"]).loc[30:].all()
+def test_the_formula_costs_the_banks_score_a_tenth(lesson):
+    at_formula, old = lesson["books"].iloc[3], profits(lesson, "Bank's score")
+    assert at_formula["Bank's score"] / old.max() == approx(0.9, abs=0.01)
+    assert CUTOFFS[old.argmax()] == 0.13
+    assert at_formula["Quadratic"] / profits(lesson, "Quadratic").max() > 0.98
 
 
-def test_only_thin_capital_lowers_the_cutoff_much(lesson):
-    assert lesson["cautious_cutoff"](np.log, 15, 1, 10) < 0.06
-    assert lesson["cautious_cutoff"](np.log, 1500, 1, 10) == approx(1 / 11, abs=0.001)
+def test_the_calibration_intervals_allow_what_the_text_says(lesson):
+    old, new = tenths(lesson, "Bank's score"), tenths(lesson, "Quadratic")
+    assert (old["off"].sum(), list(new.index[new["off"]])) == (4, [0])
+    assert list(old.loc[7, ["pd", "rate", "high"]]) == approx([0.11, 0.05, 0.07], abs=0.005)
+    assert old["rate"][0] / old["pd"][0] == approx(5, abs=0.3)
+    factors = new.loc[0, ["low", "rate", "high"]] / new["pd"][0]
+    assert list(factors) == approx([1.2, 3, 6], rel=0.04)
+    assert new["rate"][0] * 585 == approx(7)
 
 
-def test_where_each_model_strays_from_calibration(lesson):
-    bank, quadratic, reweighted = (
-        calibration_curve(lesson["y"], lesson["five"][name], n_bins=10, strategy="quantile")
-        for name in ("Bank's score", "Quadratic", "Reweighted")
+def test_the_faulty_rule_earns_less_than_lending_to_everybody(lesson, as_given):
+    later = lesson["later"]
+    each = np.where(later["bankrupt"], -10, 1)
+    faulty = as_given("approve_loans")(lesson["earlier"], later.drop(columns="bankrupt"), 1, 10)
+    assert each[faulty].sum() < each.sum() < each[lesson["approved"]].sum()
+
+
+def test_class_weights_multiply_the_odds_by_13_and_keep_the_gini(lesson):
+    X, y = lesson["X"], lesson["y"]
+    plain, weighted = (
+        lesson["make_logit"]()
+        .set_params(logisticregression__class_weight=weights)
+        .fit(X, y)
+        .decision_function(X)
+        for weights in (None, "balanced")
     )
-    assert (bank[0][7], bank[1][7]) == approx((0.05, 0.11), abs=0.005)
-    assert bank[0][0] / bank[1][0] == approx(5, abs=0.5)
-    assert quadratic[0][3:] == approx(quadratic[1][3:], abs=0.012)
-    assert max(quadratic[0][:5]) * 585 < 20
-    assert quadratic[0][5:] == approx(quadratic[1][5:], rel=0.2)
-    assert all(reweighted[1] > 2 * reweighted[0])
+    assert np.exp(-special.logit(y.mean())) == approx(13, abs=0.5)
+    assert np.exp(np.mean(weighted - plain)) == approx(13, rel=0.15)
+    assert roc_auc_score(y, weighted) == approx(roc_auc_score(y, plain), abs=0.005)
 
 
-def test_reweighting_keeps_the_gini_and_loses_the_profit(lesson):
-    gini, log_score, profit = lesson["verdict"].loc["Reweighted"]
-    assert gini == lesson["verdict"]["Gini"].max()
-    assert log_score == lesson["verdict"]["log score"].min()
-    assert profit < 1362
+def test_the_policies_are_as_quoted(lesson):
+    policies = lesson["policies"]
+    assert list(policies["model"]) == ["Quadratic", "Bank's score", "Logit"]
+    assert list(policies.iloc[0, 1:]) == approx([0.12, 0.54], abs=0.005)
+    assert 1362 / len(lesson["y"]) == approx(0.23, abs=0.005)
+    assert profits(lesson, "Kernel").max() == approx(profits(lesson, "Quadratic").max(), rel=0.025)
+    assert profits(lesson, "Bank's score", 5).max() < 1.03 * profits(lesson, "Logit", 5).max()
 
 
-def test_the_logit_wins_with_100_firms_and_the_quadratic_with_1600(lesson):
-    lead = lesson["draws"]["Quadratic"] - lesson["draws"]["Logit"]
-    assert lead[100].mean() < -0.1
-    assert lead[1600].mean() > 0.03
-    assert (lead[100] > 0).any()
+def test_the_logit_misses_fewer_but_refuses_many_more(lesson):
+    refused, missed = lesson["errors"][["Logit", "Quadratic"]].to_numpy()
+    assert list(missed) == [81, 90]
+    assert 400 < refused[0] - refused[1] < 500
 
 
-def test_the_quadratic_logit_often_separates_100_firms_perfectly(lesson):
-    X, y, model = lesson["X"].to_numpy(), lesson["y"], lesson["models"]["Quadratic"]
-    samples = StratifiedShuffleSplit(20, train_size=100, random_state=0).split(X, y)
-    perfect = [model.fit(X[rows], y[rows]).score(X[rows], y[rows]) == 1 for rows, _ in samples]
-    assert np.mean(perfect) > 0.5
+def test_flexibility_needs_data(lesson):
+    lead = lesson["learning"]["Quadratic"] - lesson["learning"]["Logit"]
+    assert lead[100] < -0.1 < lead[400] < 0 < lead[1600]
