@@ -1,0 +1,609 @@
+"""Lesson 15: examples, planted cases and model-written answers."""
+
+import re
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import (
+    GroupKFold,
+    GroupShuffleSplit,
+    KFold,
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+    train_test_split,
+)
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import normalize
+
+from course.answers import case, examples, right, wrong
+from helpers import check
+
+EQUIVALENT = {
+    "accuracy_on_new_wording: KFold(3, shuffle=True, random_state=0) → KFold(2, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
+    "accuracy_on_new_wording: KFold(3, shuffle=True, random_state=0) → KFold(4, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
+    "route_complaints: StratifiedKFold(3, shuffle=True, random_state=0) → StratifiedKFold(2, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
+    "route_complaints: StratifiedKFold(3, shuffle=True, random_state=0) → StratifiedKFold(4, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
+    "route_complaints: min_df=2 → min_df=1": "The model is the student's choice.",
+    "route_complaints: min_df=2 → min_df=3": "The model is the student's choice.",
+    "route_complaints: C=10 → C=9": "The model is the student's choice.",
+    "route_complaints: C=10 → C=11": "The model is the student's choice.",
+    "route_complaints: max_iter=300 → max_iter=299": "The model is the student's choice.",
+    "route_complaints: max_iter=300 → max_iter=301": "The model is the student's choice.",
+    "route_complaints: correct[confidence >= c].mean() >= target → correct[confidence > c].mean() > target": "It moves the estimated cut-off by very little, which is just as sound.",
+    "route_complaints: confidence >= c → confidence > c": "It moves the estimated cut-off by very little, which is just as sound.",
+    "route_complaints: new.max(axis=1) >= cutoff → new.max(axis=1) > cutoff": "It moves the estimated cut-off by very little, which is just as sound.",
+}
+
+
+# Exercise 1
+
+
+@examples
+def ngrams_of(rng):
+    words = ["bank", "loan", "late", "fee", "card", "debt", "paid", "never", "owed", "sent"]
+    a, b, c, d = (str(word) for word in rng.choice(words, 4, replace=False))
+    yield "the text is plain", f"{a} {b} {c}", 1
+    yield "the text is plain", f"{a} {b} {c} {d} {a} {b}", 3
+    yield "there are capitals and repeats", f"I {a.upper()} a {b.title()} a {b}", 1
+    yield "there are digits or punctuation", f"{a}, {b}-{c}: $35 {d}2go!", 2
+    yield "there are masks", f"{a} XXXX {b} XX/XX/XXXX {c} XXXXXX {d}", 2
+    yield "a real word contains an x", f"Exxon tax XXXX {d}", 1
+    yield "the text has fewer than n tokens", f"{c} {d}", 4
+
+
+def runs(tokens, n):
+    return [" ".join(run) for run in zip(*(tokens[i:] for i in range(n)))]
+
+
+def unmasked(tokens):
+    return [token for token in tokens if token.strip("x")]
+
+
+def letters(text):
+    return re.findall("[a-z]+", text.lower())
+
+
+@right
+def ngrams_of(text, n):
+    spaced = "".join(c if c.isalpha() else " " for c in text.lower())
+    return runs(unmasked(spaced.split()), n)
+
+
+@right
+def ngrams_of(text, n):
+    return runs(re.findall("[a-z]*[a-wyz][a-z]*", text.lower()), n)
+
+
+@wrong("The text is cut at spaces only, so digits and punctuation stay in the tokens.")
+def ngrams_of(text, n):
+    return runs(unmasked(text.lower().split()), n)
+
+
+@wrong("The masks are still there. Drop each token that consists only of x's.")
+def ngrams_of(text, n):
+    return runs(letters(text), n)
+
+
+@wrong("Real words with an x are dropped too. A mask consists only of x's.")
+def ngrams_of(text, n):
+    return runs([token for token in letters(text) if "x" not in token], n)
+
+
+@wrong("Only masks of certain lengths are dropped. A mask may have any number of x's.")
+def ngrams_of(text, n):
+    return runs([token for token in letters(text) if token not in ("xx", "xxxx")], n)
+
+
+@wrong("Digits are kept in the tokens. A token has only the letters a to z.")
+def ngrams_of(text, n):
+    return runs(unmasked(re.findall(r"\w+", text.lower())), n)
+
+
+@wrong("The last n-gram is missing. Check where your loop ends.")
+def ngrams_of(text, n):
+    return runs(unmasked(letters(text)), n)[:-1]
+
+
+@wrong("The last entries have fewer than `n` tokens. Stop when a whole n-gram no longer fits.")
+def ngrams_of(text, n):
+    tokens = unmasked(letters(text))
+    return [" ".join(tokens[i : i + n]) for i in range(len(tokens))]
+
+
+@wrong("Punctuation and digits are deleted, which joins words. They should separate tokens.")
+def ngrams_of(text, n):
+    return runs(unmasked(re.sub("[^a-z ]", "", text.lower()).split()), n)
+
+
+# Exercise 2
+
+
+@examples(without=("TfidfTransformer", "TfidfVectorizer"))
+def tf_idf_rows(rng):
+    yield "every text has every word", rng.integers(1, 7, (2, 3))
+    yield "no word is repeated in a text", rng.permutation([[1, 1, 0], [1, 0, 0], [1, 1, 1]])
+    present = np.array([[1, 0, 1, 0], [1, 1, 0, 0], [1, 1, 0, 1]])
+    yield "some words are rarer than others", present * rng.integers(2, 7, (3, 4))
+    yield "a text has no words", np.array([[1, 1], [0, 0], [0, 1]]) * rng.integers(1, 7, (3, 2))
+
+
+def smooth_idf(counts, log=np.log):
+    return 1 + log((1 + len(counts)) / (1 + np.count_nonzero(counts, axis=0)))
+
+
+@right
+def tf_idf_rows(counts):
+    return normalize(counts * smooth_idf(counts))
+
+
+@right
+def tf_idf_rows(counts):
+    rows = counts @ np.diag(smooth_idf(counts))
+    return [row / (np.sqrt(row @ row) or 1) for row in rows]
+
+
+@wrong("The idf counts every use of a word. It should count the texts that contain the word.")
+def tf_idf_rows(counts):
+    return normalize(counts * (1 + np.log((1 + len(counts)) / (1 + counts.sum(axis=0)))))
+
+
+@wrong("The rows are not divided by their lengths.")
+def tf_idf_rows(counts):
+    return counts * smooth_idf(counts)
+
+
+@wrong("Each row is divided by its sum. Divide by the root of its sum of squares.")
+def tf_idf_rows(counts):
+    return normalize(counts * smooth_idf(counts), "l1")
+
+
+@wrong("The rows are scaled before the idf is applied, so their final length is not 1.")
+def tf_idf_rows(counts):
+    return normalize(counts) * smooth_idf(counts)
+
+
+@wrong("A text with no words gives 0 / 0, which is NaN. Its row must stay zero.")
+def tf_idf_rows(counts):
+    weights = counts * smooth_idf(counts)
+    return weights / np.linalg.norm(weights, axis=1, keepdims=True)
+
+
+@wrong("The idf lacks its leading 1, so a word that is in every text gets no weight.")
+def tf_idf_rows(counts):
+    return normalize(counts * (smooth_idf(counts) - 1))
+
+
+@wrong("N is taken as the number of words. It is the number of texts, which are the rows.")
+def tf_idf_rows(counts):
+    return normalize(counts * (1 + np.log((1 + counts.shape[1]) / (1 + (counts > 0).sum(axis=0)))))
+
+
+@wrong("Write this one yourself")
+def tf_idf_rows(counts):
+    return TfidfTransformer().fit_transform(counts).toarray()
+
+
+# Exercise 3
+
+
+@examples(without=("MultinomialNB",))
+def word_probabilities(rng):
+    yield "each desk has one text, and alpha is 0", rng.integers(1, 7, (2, 3)), np.arange(2), 0
+    yield "each desk has one text", rng.integers(0, 7, (2, 2)), np.arange(2), 1
+    yield "a desk has several texts", rng.integers(0, 6, (5, 4)), np.array([2, 0, 1, 2, 0]), 1
+    counts = rng.integers(1, 6, (4, 3)) * [[1, 0, 1], [1, 1, 0], [1, 0, 1], [0, 0, 1]]
+    yield "alpha is a fraction", counts, np.array([1, 0, 1, 1]), int(rng.integers(2, 8)) / 10
+
+
+def desk_totals(counts, desks):
+    return np.eye(desks.max() + 1)[desks].T @ counts
+
+
+@right
+def word_probabilities(counts, desks, alpha):
+    return normalize(desk_totals(counts, desks) + alpha, "l1")
+
+
+@right
+def word_probabilities(counts, desks, alpha):
+    totals = pd.DataFrame(counts).groupby(desks).sum()
+    return (totals + alpha).div(totals.sum(axis=1) + alpha * counts.shape[1], axis=0).to_numpy()
+
+
+@wrong("The denominator gains alpha only once. It is added for each of the V words.")
+def word_probabilities(counts, desks, alpha):
+    totals = desk_totals(counts, desks)
+    return (totals + alpha) / (totals.sum(axis=1, keepdims=True) + alpha)
+
+
+@wrong("Alpha is missing from the denominator, so the rows add up to more than 1.")
+def word_probabilities(counts, desks, alpha):
+    totals = desk_totals(counts, desks)
+    return (totals + alpha) / totals.sum(axis=1, keepdims=True)
+
+
+@wrong("Alpha is added to every text's counts. Add it once to each desk's total of a word.")
+def word_probabilities(counts, desks, alpha):
+    return normalize(desk_totals(counts + alpha, desks), "l1")
+
+
+@wrong("Each word is shared out among the desks. Each desk's row should add up to 1 instead.")
+def word_probabilities(counts, desks, alpha):
+    return normalize(desk_totals(counts, desks) + alpha, "l1", axis=0)
+
+
+@wrong("The denominator counts the desk's texts. It should count all the words in them.")
+def word_probabilities(counts, desks, alpha):
+    texts = np.bincount(desks)[:, None]
+    return (desk_totals(counts, desks) + alpha) / (texts + alpha * counts.shape[1])
+
+
+@wrong("The desks are in order of first appearance. Row k must belong to desk k.")
+def word_probabilities(counts, desks, alpha):
+    return normalize(desk_totals(counts, desks) + alpha, "l1")[pd.unique(desks)]
+
+
+@wrong("A word counts only once in each text. Count every use of it.")
+def word_probabilities(counts, desks, alpha):
+    return normalize(desk_totals(counts > 0, desks) + alpha, "l1")
+
+
+# Exercise 4: a planted model, whose true accuracy is known.
+
+KEYWORDS = {
+    "card": ["card", "visa", "rewards", "cashback", "merchant"],
+    "debt_collection": ["debt", "collector", "harass", "owed", "agency"],
+    "loan": ["loan", "student", "vehicle", "lease", "payday"],
+    "mortgage": ["mortgage", "escrow", "foreclosure", "house", "refinance"],
+}
+FILLERS = np.array(["".join(word) for word in product("bdklmprstv", "aeiou", "gnz", "aeiou", "kt")])
+
+
+def invented_complaints(rng, size, clear_share):
+    """Clear complaints begin with three of their desk's keywords. Vague ones hold only noise."""
+    desks = rng.choice(list(KEYWORDS), size)
+    clear = rng.permutation(np.arange(size) < clear_share * size)
+    keywords, noise = rng.integers(5, size=(size, 3)), rng.choice(FILLERS, (size, 8))
+    texts = [
+        " ".join([KEYWORDS[desk][k] for k in chosen if is_clear] + list(rest))
+        for desk, is_clear, chosen, rest in zip(desks, clear, keywords, noise)
+    ]
+    dates = pd.date_range("2018-01-01", periods=size)
+    table = pd.DataFrame({"date_received": dates, "narrative": texts, "product": desks.tolist()})
+    return table.set_axis(table.index + 5000), clear
+
+
+class LetterReader(ClassifierMixin, BaseEstimator):
+    """Knows the keywords, and remembers each training text apart from its last word."""
+
+    def fit(self, X, y):
+        self.classes_ = np.unique(y)
+        self.seen_ = {text.rsplit(" ", 1)[0]: desk for text, desk in zip(X, y)}
+        return self
+
+    def predict(self, X):
+        desk_of = {word: desk for desk, words in KEYWORDS.items() for word in words}
+        guesses = [desk_of.get(text.split()[0], "card") for text in X]
+        return np.array([self.seen_.get(t.rsplit(" ", 1)[0], g) for t, g in zip(X, guesses)])
+
+
+def form_letters(rng, clear_share):
+    """Each letter is sent three times, with another last word. Also gives the true accuracy."""
+    letters, clear = invented_complaints(rng, 600, clear_share)
+    copies = [
+        letters.assign(narrative=letters["narrative"] + ending, family=range(len(letters)))
+        for ending in (" thanks", " regards", " sincerely")
+    ]
+    table = pd.concat(copies).iloc[rng.permutation(3 * len(letters))]
+    table = table.assign(date_received=np.sort(table["date_received"])).reset_index(drop=True)
+    return table, np.mean(clear | (letters["product"] == "card"))
+
+
+@case("the model can do little but remember letters")
+def accuracy_on_new_wording(accuracy_on_new_wording, rng):
+    table, truth = form_letters(rng, 0.1)
+    estimate = accuracy_on_new_wording(LetterReader(), table)
+    found = f"It gave {estimate:.2f}, and the true accuracy is {truth:.2f}."
+    check.that(estimate <= 1, "Return the accuracy as a fraction.", found)
+    check.that(
+        estimate < truth + 0.2,
+        "The model is still scored on wording that it was fitted on. Texts need not be identical to be copies of one letter.",
+        found,
+    )
+    check.that(estimate > truth - 0.2, "The estimate is far too low. Return the accuracy.", found)
+
+
+@case("the model really understands most letters")
+def accuracy_on_new_wording(accuracy_on_new_wording, rng):
+    table, truth = form_letters(rng, 0.8)
+    estimate = accuracy_on_new_wording(LetterReader(), table)
+    check.that(
+        abs(estimate - truth) < 0.14,
+        "The estimate misses the skill of a good model. Score the given model, and keep each text beside its own desk.",
+        f"It gave {estimate:.2f}, and the true accuracy is {truth:.2f}.",
+    )
+
+
+def mean_accuracy(model, rows, folds, groups=None):
+    return cross_val_score(
+        model, rows["narrative"], rows["product"], cv=folds, groups=groups
+    ).mean()
+
+
+@right
+def accuracy_on_new_wording(model, table):
+    return mean_accuracy(model, table, GroupKFold(5), table["family"])
+
+
+@right
+def accuracy_on_new_wording(model, table):
+    split = GroupShuffleSplit(1, test_size=0.25, random_state=1)
+    return mean_accuracy(model, table, split, table["family"])
+
+
+@wrong("still scored on wording")
+def accuracy_on_new_wording(model, table):
+    return mean_accuracy(model, table, StratifiedKFold(5, shuffle=True, random_state=0))
+
+
+@wrong("still scored on wording")
+def accuracy_on_new_wording(model, table):
+    return mean_accuracy(model, table.sort_values("date_received"), KFold(3))
+
+
+@wrong("still scored on wording")
+def accuracy_on_new_wording(model, table):
+    return mean_accuracy(model, table, GroupKFold(3), table["narrative"])
+
+
+@wrong("still scored on wording")
+def accuracy_on_new_wording(model, table):
+    rows = table.drop_duplicates("family")
+    fitted = clone(model).fit(rows["narrative"], rows["product"])
+    return fitted.score(rows["narrative"], rows["product"])
+
+
+@wrong("misses the skill of a good model")
+def accuracy_on_new_wording(model, table):
+    return table["product"].value_counts(normalize=True).max()
+
+
+# Exercise 5
+
+
+@examples
+def draw_coverage_curve(rng):
+    confidence = np.sort(rng.choice(np.arange(30, 100), 7, replace=False)) / 100
+    correct, order = np.array([0, 0, 1, 1, 0, 1, 1]) == 1, rng.permutation(7)
+    yield "all confidences differ", confidence[order], correct[order], rng.integers(70, 80) / 100
+    tied = confidence[[0, 1, 1, 3, 3, 3, 6]]
+    yield "some confidences tie", tied[order], correct[order], rng.integers(81, 89) / 100
+
+
+def draw_curve(ax, points, target):
+    ax.plot(*zip(*points), label="Model")
+    ax.plot([0, 1], [target, target], label="Target")
+    ax.set(xlabel="Coverage", ylabel="Accuracy")
+    ax.legend()
+
+
+def masks(confidence):
+    return confidence >= np.unique(confidence)[:, None]
+
+
+@right
+def draw_coverage_curve(ax, confidence, correct, target):
+    draw_curve(ax, [(m.mean(), correct[m].mean()) for m in masks(confidence)[::-1]], target)
+
+
+@right
+def draw_coverage_curve(ax, confidence, correct, target):
+    totals = pd.Series(correct).groupby(-confidence).agg(["sum", "size"]).cumsum()
+    ax.plot(totals["size"] / len(correct), totals["sum"] / totals["size"], "o-", label="router")
+    ax.hlines(target, 0, 1, label="required")
+    ax.set(xlabel="share routed", ylabel="share right")
+    ax.legend()
+
+
+@wrong("The horizontal axis shows the cut-off. It should show the share that is routed.")
+def draw_coverage_curve(ax, confidence, correct, target):
+    draw_curve(ax, [(confidence[m].min(), correct[m].mean()) for m in masks(confidence)], target)
+
+
+@wrong("The right decisions are divided by all complaints. Divide by the routed ones.")
+def draw_coverage_curve(ax, confidence, correct, target):
+    draw_curve(ax, [(m.mean(), np.mean(correct & m)) for m in masks(confidence)], target)
+
+
+@wrong("The least confident complaints are routed first. Route those at or above the cut-off.")
+def draw_coverage_curve(ax, confidence, correct, target):
+    draw_curve(ax, [(m.mean(), correct[m].mean()) for m in masks(-confidence)], target)
+
+
+@wrong("Full coverage is missing. A complaint whose confidence equals the cut-off is routed too.")
+def draw_coverage_curve(ax, confidence, correct, target):
+    draw_curve(ax, [(m.mean(), correct[m].mean()) for m in masks(confidence)[1:]], target)
+
+
+@wrong("Tied complaints are routed one by one. A cut-off routes them together.")
+def draw_coverage_curve(ax, confidence, correct, target):
+    routed = np.arange(1, len(correct) + 1)
+    accuracy = correct[np.argsort(-confidence)].cumsum() / routed
+    draw_curve(ax, zip(routed / len(correct), accuracy), target)
+
+
+# Exercise 6
+
+
+def routed_by(route_complaints, history, texts, target):
+    result = route_complaints(history.copy(), texts.copy(), target)
+    check.that(
+        isinstance(result, (tuple, list)) and len(result) == 2,
+        "Return two arrays: `desks, automatic`. Until you have a cut-off, make `automatic` all True.",
+    )
+    desks, automatic = map(np.asarray, result)
+    check.that(
+        desks.shape == automatic.shape == (len(texts),),
+        "Both arrays need one entry for each of the new texts, routed or not.",
+    )
+    check.that(
+        set(desks) <= set(history["product"]),
+        "Each entry of `desks` must be a name from the column `product`, also for a doubtful text.",
+    )
+    check.that(set(automatic) <= {True, False}, "Each entry of `automatic` must be True or False.")
+    return desks, automatic.astype(bool)
+
+
+@case("half of the complaints are clear", step="the desks")
+def route_complaints(route_complaints, rng):
+    (history, _), (new, clear) = (invented_complaints(rng, size, 0.5) for size in (800, 300))
+    texts = new["narrative"]
+    desks, automatic = routed_by(route_complaints, history, texts, 0.8)
+    accuracy = np.mean((desks == new["product"])[clear])
+    check.that(
+        accuracy > 0.85,
+        "Clear complaints go to the wrong desks. Use one fitted vocabulary for old and new texts, keep their order, and take the desks' names from `classes_`.",
+        f"It was right for {accuracy:.0%} of them.",
+    )
+    other_mail = texts.copy()
+    other_mail.iloc[150:] = " ".join(rng.choice(FILLERS, 150))
+    other_desks, other_automatic = routed_by(route_complaints, history, other_mail, 0.8)
+    if ((other_desks != desks) | (other_automatic != automatic))[:150].any():
+        again = routed_by(route_complaints, history, texts, 0.8)
+        check.that(
+            np.array_equal(again[0], desks) and np.array_equal(again[1], automatic),
+            "The same complaints give different decisions each time. Fix `random_state`.",
+        )
+        check.that(
+            False,
+            "A decision changes when other new texts change. Learn the vocabulary, the idfs and the cut-off from `history` alone.",
+        )
+
+
+@case("vague complaints can be memorised, but not predicted", step="the cut-off")
+def route_complaints(route_complaints, rng):
+    (history, _), (new, _) = (invented_complaints(rng, 800, 0.5) for _ in range(2))
+    desks, strict = routed_by(route_complaints, history, new["narrative"], 0.9)
+    _, lenient = routed_by(route_complaints, history, new["narrative"], 0.5)
+    accuracy = np.sum((desks == new["product"]) & strict) / max(strict.sum(), 1)
+    found = f"For a target of 90% it routed {strict.mean():.0%}, with an accuracy of {accuracy:.0%}. For a target of 50% it routed {lenient.mean():.0%}."
+    check.that(
+        strict.mean() > 0.3,
+        "Too few complaints are routed, although half of them are clear. Take the lowest cut-off whose held-out accuracy reaches the target.",
+        found,
+    )
+    check.that(
+        strict.mean() < 0.85,
+        "Nearly everything is routed, and the target is missed. Choose the cut-off from predictions for rows that the model was not fitted on: on its training rows it looks almost perfect.",
+        found,
+    )
+    check.that(
+        accuracy > 0.75,
+        "The routed complaints fall well short of the target. Route the most confident ones, and measure the held-out accuracy among those alone.",
+        found,
+    )
+    check.that(
+        lenient.mean() > 0.88,
+        "A low target should let nearly everything be routed. Find the cut-off from the accuracy on rows that the model was not fitted on, and try low values too. It is not a fixed number, and is not the target itself.",
+        found,
+    )
+
+
+def tfidf_logit(C=10):
+    return make_pipeline(TfidfVectorizer(), LogisticRegression(C=C))
+
+
+def lowest_cutoff(probabilities, desks, target):
+    order = np.argsort(-probabilities.max(axis=1))
+    hits = (np.unique(desks)[probabilities.argmax(axis=1)] == np.asarray(desks))[order]
+    enough = hits.cumsum() >= target * np.arange(1, len(hits) + 1)
+    return probabilities.max(axis=1)[order][enough].min(initial=1)
+
+
+def decisions(model, texts, cutoff):
+    return model.predict(texts), model.predict_proba(texts).max(axis=1) >= cutoff
+
+
+def fitted_with_cutoff(model, history, target, seed=1):
+    train, valid = train_test_split(history, test_size=0.25, random_state=seed)
+    model.fit(train["narrative"], train["product"])
+    return model, lowest_cutoff(model.predict_proba(valid["narrative"]), valid["product"], target)
+
+
+@right
+def route_complaints(history, texts, target):
+    model, cutoff = fitted_with_cutoff(tfidf_logit(1), history, target)
+    return [list(part) for part in decisions(model, texts, cutoff)]
+
+
+@right
+def route_complaints(history, texts, target):
+    model = make_pipeline(CountVectorizer(ngram_range=(1, 2)), MultinomialNB())
+    X, y = history["narrative"], history["product"]
+    held_out = cross_val_predict(model, X, y, cv=3, method="predict_proba")
+    return decisions(model.fit(X, y), texts, lowest_cutoff(held_out, y, target))
+
+
+@wrong("rows that the model was not fitted on")
+def route_complaints(history, texts, target):
+    X, y = history["narrative"], history["product"]
+    model = tfidf_logit().fit(X, y)
+    return decisions(model, texts, lowest_cutoff(model.predict_proba(X), y, target))
+
+
+@wrong("not a fixed number")
+def route_complaints(history, texts, target):
+    return decisions(fitted_with_cutoff(tfidf_logit(), history, target)[0], texts, 0.7)
+
+
+@wrong("is not the target itself")
+def route_complaints(history, texts, target):
+    return decisions(tfidf_logit().fit(history["narrative"], history["product"]), texts, target)
+
+
+@wrong("other new texts change")
+def route_complaints(history, texts, target):
+    vectoriser = TfidfVectorizer().fit([*history["narrative"], *texts])
+    X, y = vectoriser.transform(history["narrative"]), history["product"]
+    held_out = cross_val_predict(MultinomialNB(), X, y, cv=3, method="predict_proba")
+    cutoff = lowest_cutoff(held_out, y, target)
+    return decisions(MultinomialNB().fit(X, y), vectoriser.transform(texts), cutoff)
+
+
+@wrong("go to the wrong desks")
+def route_complaints(history, texts, target):
+    return [history["product"].mode()[0]] * len(texts), np.full(len(texts), target < 0.6)
+
+
+# Exercise 7
+
+
+@examples
+def unknown_word_share(rng):
+    a, b, c, d, e = rng.permutation(["fee", "app", "scam", "loan", "late"]).tolist()
+    yield "no token is repeated", [[a, b]], [[a, c, d, e, b][: rng.integers(3, 6)]]
+    yield "tokens are repeated", [[a], [b, c]], [[c, *[d] * rng.integers(2, 6), b], [a, e]]
+
+
+@right
+def unknown_word_share(known, new):
+    uses, old = Counter(sum(new, [])), sum(known, [])
+    return 1 - sum(uses[word] for word in set(old)) / uses.total()
+
+
+@wrong("Each distinct word counts once. Count every token, with its repeats.")
+def unknown_word_share(known, new):
+    distinct = set(sum(new, []))
+    return len(distinct - set(sum(known, []))) / len(distinct)
+
+
+@wrong("That is the mean of the texts' own shares. Pool all the tokens first.")
+def unknown_word_share(known, new):
+    return np.mean([np.mean([token not in sum(known, []) for token in text]) for text in new])
