@@ -48,7 +48,7 @@ def fault(got: Drawing, expected: Drawing) -> str:
         return (
             "Nothing was drawn on the `ax` that your function is given. Do not make a new figure."
         )
-    labels = [label for _, label, _ in expected["series"]]
+    labels, misnamed = [label for _, label, _ in expected["series"]], 0
     for kind, label, points in expected["series"]:
         what = f"the {kind}" + ("" if label.startswith("_") else f' for "{label}"')
         if not (found := _matches(kind, points, got)):
@@ -65,8 +65,10 @@ def fault(got: Drawing, expected: Drawing) -> str:
                 if any(_close(xy[:, axis], points[:, axis]) for *_, xy in got["series"]):
                     return f"The {name} positions of {what} are wrong."
             return f"The figure does not have {what}, or has it in the wrong place."
-        if expected["legend"] and all(_fits_another(own, label, labels) for own in found):
-            return f"The legend gives {what} the name of something else."
+        misnamed += all(_fits_another(own, label, labels) for own in found)
+    # One name may share a word with another series by chance. Two that do were exchanged.
+    if expected["legend"] and misnamed > 1:
+        return f"{DATA_ARE_RIGHT}, but the legend gives two of them each other's names."
     if expected["names"] and got["names"] != expected["names"]:
         return "The bars are not named as the task asks, or not in that order."
     for own, wanted, name in zip(got["axes"], expected["axes"], ("horizontal", "vertical")):

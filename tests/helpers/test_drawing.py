@@ -1,0 +1,53 @@
+"""A figure is judged by its data and labels, whichever way it was drawn."""
+
+import numpy as np
+import pytest
+
+from helpers import drawing
+
+X, Y = np.array([1.0, 2, 4]), np.array([3.0, 1, 2])
+
+
+def fault(theirs, ours):
+    def labelled(draw):
+        def answer(ax):
+            draw(ax)
+            ax.set(xlabel="Year", ylabel="Rate")
+
+        return drawing.drawn(answer, ())
+
+    return drawing.fault(labelled(theirs), labelled(ours))
+
+
+def two_lines(first, second):
+    return lambda ax: (ax.plot(X, Y, label=first), ax.plot(X, 2 * Y, label=second), ax.legend())
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        (lambda ax: ax.plot([4, 3, 2, 1], [2, 1.5, 1, 3], "o-"), lambda ax: ax.plot(X, Y)),
+        (lambda ax: [ax.plot(x, y, "o") for x, y in zip(X, Y)], lambda ax: ax.scatter(X, Y)),
+        (lambda ax: ax.axhline(2), lambda ax: ax.plot([0, 9], [2, 2])),
+        (lambda ax: ax.axline((0, 0), slope=1), lambda ax: ax.plot([0, 1], [0, 1])),
+        (lambda ax: ax.barh(list("abc"), Y), lambda ax: ax.bar(list("abc"), Y)),
+        (two_lines("what we really expected", "Realised"), two_lines("Forecast", "Expected loss")),
+    ],
+)
+def test_another_way_to_show_the_same_data_passes(theirs, ours):
+    assert fault(theirs, ours) == ""
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "words"),
+    [
+        (lambda ax: None, lambda ax: ax.plot(X, Y), "Nothing was drawn"),
+        (lambda ax: ax.plot(X, 100 * Y), lambda ax: ax.plot(X, Y), "100 times too large"),
+        (lambda ax: ax.plot(Y), lambda ax: ax.plot(X, Y), "horizontal positions"),
+        (lambda ax: ax.axhline(1), lambda ax: ax.axhline(2), "vertical positions"),
+        (lambda ax: ax.bar(list("cba"), Y), lambda ax: ax.bar(list("abc"), Y), "not named"),
+        (two_lines("test", "train"), two_lines("Train", "Test"), "each other's names"),
+    ],
+)
+def test_a_fault_is_named(theirs, ours, words):
+    assert words in fault(theirs, ours)
