@@ -36,7 +36,7 @@ EQUIVALENT = {
     "route_complaints: C=10 → C=11": "The model is the student's choice.",
     "route_complaints: max_iter=300 → max_iter=299": "The model is the student's choice.",
     "route_complaints: max_iter=300 → max_iter=301": "The model is the student's choice.",
-    "route_complaints: correct[confidence >= c].mean() >= target → correct[confidence > c].mean() > target": "It moves the estimated cut-off by very little, which is just as sound.",
+    "route_complaints: correct[confidence >= c].mean() >= target → correct[confidence >= c].mean() > target": "It moves the estimated cut-off by very little, which is just as sound.",
     "route_complaints: confidence >= c → confidence > c": "It moves the estimated cut-off by very little, which is just as sound.",
     "route_complaints: new.max(axis=1) >= cutoff → new.max(axis=1) > cutoff": "It moves the estimated cut-off by very little, which is just as sound.",
 }
