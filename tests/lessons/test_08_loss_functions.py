@@ -1,67 +1,71 @@
-"""The figures that lesson 8's prose and titles quote."""
+"""The figures that lesson 8's prose, titles and alternative text quote."""
 
 import numpy as np
 from pytest import approx
-from scipy import stats
+from sklearn.linear_model import LinearRegression
 
 
-def test_the_fitted_line_is_the_one_that_squared_loss_chooses(lesson):
-    cut, line = lesson["cut"], lesson["line"]
-    rows = lesson["brazil"][:cut, 0], lesson["istanbul"][:cut]
-    squared = lesson["line_for_loss"](*rows, np.square)
-    assert squared == approx((line.coef_[0], line.intercept_), abs=0.001)
-    assert lesson["line_for_loss"](*rows, np.abs) != approx(squared, abs=0.01)
+def test_squared_loss_gives_the_least_squares_line(lesson):
+    line = lesson["line"]
+    assert lesson["lines"]["Squared loss"] == approx((line.coef_[0], line.intercept_), abs=0.001)
 
 
-def test_the_euro_fell_by_15_6_per_cent_on_one_of_21_days(lesson):
-    month = lesson["euro_return"].loc["2015-01"]
-    assert len(month) == 21
+def test_the_crash_moves_the_mean_and_not_the_median(lesson):
+    month = lesson["in_francs"].loc["2015-01"]
     assert month.loc["2015-01-15"] == approx(-15.6, abs=0.05)
-    assert lesson["franc"].loc["2011-09-07":"2015-01-14"].min() >= 1.20
+    assert month.clip(lower=-2).median() == month.median() == approx(0, abs=0.03)
+    assert month.mean() < -0.6
 
 
-def test_the_errors_have_heavier_tails_than_a_gaussian(lesson):
-    gaussian, laplace = lesson["noise_log_likelihoods"](lesson["residuals"])
-    assert laplace > gaussian
-    assert np.sum(np.abs(stats.zscore(lesson["residuals"])) > 3) >= 3
+def test_tripled_forecasts_have_a_negative_r_squared(lesson):
+    assert lesson["bold_r2"][-1] < 0 < max(lesson["bold_r2"])
 
 
-def test_bold_forecasts_keep_their_correlation_and_lose_their_r2(lesson):
-    assert np.ptp(lesson["squared_correlations"]) == approx(0)
-    assert lesson["r2_values"][-1] < 0 < max(lesson["r2_values"])
+def test_the_backtest_beats_the_mean_only_in_sample(lesson, as_given):
+    given = LinearRegression(), lesson["five_days"], lesson["next_day"], 370
+    assert lesson["five_days"].shape[1] == 45
+    assert as_given("backtest_r2")(*given) == approx(0.05, abs=0.005)
+    assert lesson["corrected"] == approx(-0.17, abs=0.005)
 
 
-def test_the_three_panels_have_the_stated_decibels(lesson):
-    wave, static, snr = lesson["wave"], lesson["static"], lesson["snr_decibels"]
-    levels = [snr(wave + size * static, wave) for size in (0.22, 2.2, 7.1)]
-    assert levels == approx([10, -10, -20], abs=0.5)
-    ceilings = [1 / (1 + 10 ** (-level / 10)) for level in levels]
-    assert ceilings == approx([0.91, 0.09, 0.01], abs=0.01)
-    assert snr(lesson["actual"], lesson["predicted"]) == approx(-10, abs=2)
+def test_the_cheapest_constant_rises_from_zero_to_one_euro(lesson):
+    best = [lesson["cheapest_reserve"](lesson["past"], ratio, 1) for ratio in (1, 19)]
+    assert best == approx([0, 1], abs=0.03)
 
 
-def test_the_log_loss_is_entropy_plus_divergence(lesson):
-    truth = np.array([lesson["rate"], 1 - lesson["rate"]])
-    gaps = [lesson["kl_divergence"](truth, np.array([q, 1 - q])) for q in lesson["chances"]]
-    assert lesson["log_losses"] == approx(lesson["floor"] + np.array(gaps))
+def test_least_squares_has_the_lowest_mse_and_the_highest_cost(lesson):
+    results = lesson["results"]
+    assert results["MSE"].idxmin() == results["daily cost"].idxmax() == "Least squares"
+    _, buffered, constant, own = results["daily cost"]
+    assert (constant, own, 1 - own / constant) == approx((1.20, 1.09, 0.09), abs=0.005)
+    assert buffered >= constant
+    assert list(results["share breached"]) == approx([0.493, 0.023, 0.023, 0.038], abs=0.0005)
+    assert own == approx(lesson["asymmetric_loss"](lesson["future"], lesson["yours"], 19, 1))
 
 
-def test_costs_of_19_to_1_cover_95_per_cent_of_days(lesson):
-    losses = lesson["daily_loss"]
-    assert np.mean(losses <= lesson["cheapest_reserve"](losses, 19, 1)) == approx(0.95, abs=0.002)
+def test_a_constant_for_the_calmer_decade_takes_only_part_of_the_gain(lesson):
+    future, (*_, constant, own) = lesson["future"], lesson["results"]["daily cost"]
+    assert future.std() < 0.85 * lesson["past"].std()
+    assert own < lesson["asymmetric_loss"](future, future.quantile(0.95), 19, 1) < constant
 
 
-def test_one_day_changes_two_of_the_winners(lesson):
-    before, after = lesson["leagues"].values()
-    winners = [list((scores * [1, 1, -1, -1]).idxmin()) for scores in (before, after)]
-    assert winners[0] == ["Rebound", "No change", "Trend", "Rebound"]
-    assert winners[1] == ["Doom", "No change", "Trend", "Trend"]
-    assert after.loc["Rebound", "Profit (%)"] < 0
-    assert after.loc["Rebound", "Hit ratio"] > 0.5
+def test_least_squares_gains_nothing_from_the_volatility_feature(lesson):
+    losses, start = lesson["dollar_losses"], lesson["first_test_day"]
+    size = losses.abs().rolling(20).mean().shift().to_numpy()[:, None]
+    forecast = LinearRegression().fit(size[20:start], losses.iloc[20:start]).predict(size[start:])
+    assert lesson["report"](forecast)["daily cost"] == approx(3.54, abs=0.005)
 
 
-def test_the_league_uses_the_hit_ratio_that_students_write(lesson):
-    returns = lesson["no_change_errors"]
-    calls = lesson["forecasts"].loc[returns.index]
-    ratios = [lesson["hit_ratio"](returns.to_numpy(), calls[name].to_numpy()) for name in calls]
-    assert list(lesson["leagues"]["To 15 January"]["Hit ratio"]) == approx(ratios, nan_ok=True)
+def test_the_moving_reserve_spreads_its_breaches_more_evenly(lesson):
+    future = lesson["future"]
+    constant, moving = (
+        (future > lesson[name]).groupby(future.index.year).mean()
+        for name in ("fixed_reserve", "yours")
+    )
+    assert moving.std() / moving.mean() < constant.std() / constant.mean()
+
+
+def test_one_day_takes_the_profit_and_leaves_the_hit_ratio(lesson):
+    moves, calls, hit_ratio = lesson["moves"], lesson["calls"], lesson["hit_ratio"]
+    assert lesson["profit"] < 0 < np.sign(calls[:-1]) @ moves[:-1]
+    assert hit_ratio(moves, calls) == approx(hit_ratio(moves[:-1], calls[:-1]), abs=0.002)
