@@ -3,18 +3,20 @@ import shutil
 from playwright.sync_api import expect
 
 from course.grade import batch
-from course.store import gradebook
+from course.release import bundle, publish
+from course.store import gradebook, scaffold
 from course.store.scores import unit_scores
 
-HEAD = "def binomial_probability(s, n, theta):\n    return "
-WRONG = HEAD + "theta**s * (1 - theta) ** (n - s)"
-RIGHT = HEAD + "math.comb(n, s) * theta**s * (1 - theta) ** (n - s)"
+HEAD = "def cutoff_rates(d, score, tau):\n    return "
+RIGHT = HEAD + "np.mean(score[d == 0] >= tau), np.mean(score[d == 1] >= tau)"
+WRONG = RIGHT.replace(">=", ">")
 
 
-def test_from_the_zip_to_a_grade(course, unit, grader, jupyterlab, page, tmp_path):
-    shutil.unpack_archive(course.students_zip, tmp_path / "Downloads")
-    [folder] = (tmp_path / "Downloads").iterdir()
-    notebook = folder / f"{unit.name}.ipynb"
+def test_from_the_zip_to_a_grade(grader, jupyterlab, page, tmp_path):
+    course = scaffold.create(tmp_path / "course", ["05_roc_gini"])
+    [unit] = publish.release(course)
+    notebook = bundle.unpack(course.students_zip.read_bytes(), tmp_path / "Downloads")[unit.name]
+    folder = notebook.parent
     order = [cell["id"] for cell in unit.released["cells"]]
 
     def cell(cell_id):
@@ -25,11 +27,11 @@ def test_from_the_zip_to_a_grade(course, unit, grader, jupyterlab, page, tmp_pat
         page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
 
     def answer(source):
-        cell("u02-binomial").locator(".cm-content").click()
+        cell("l05-cutoff-rates").locator(".cm-content").click()
         page.keyboard.press("ControlOrMeta+a")
         page.keyboard.insert_text(source)
         page.keyboard.press("Shift+Enter")
-        cell("u02-binomial-test").locator(".jp-InputPrompt").click()
+        cell("l05-cutoff-rates-test").locator(".jp-InputPrompt").click()
         page.keyboard.press("Control+Enter")
 
     jupyterlab(folder)
@@ -38,28 +40,28 @@ def test_from_the_zip_to_a_grade(course, unit, grader, jupyterlab, page, tmp_pat
     choose("Run", "Run All Cells")
     progress = cell(order[-1]).locator(".jp-OutputArea")
     expect(progress).to_contain_text("To hand in")
-    verdict = cell("u02-binomial-test").locator(".jp-OutputArea")
+    verdict = cell("l05-cutoff-rates-test").locator(".jp-OutputArea")
     expect(verdict).to_contain_text("○ Exercise 1: not attempted")
 
     answer(WRONG)
-    expect(verdict).to_contain_text("✗ Exercise 1: not yet. That is one particular sequence.")
-    task = cell(order[order.index("u02-binomial") - 1])
-    hint = task.locator("details p", has_text="Add them up.")
+    expect(verdict).to_contain_text("✗ Exercise 1: not yet. A firm whose score equals")
+    task = cell(order[order.index("l05-cutoff-rates") - 1])
+    hint = task.locator("details p", has_text="Each rate looks at one class")
     expect(hint).to_be_hidden()
     task.locator("summary", has_text="Hint 2").click()
     expect(hint).to_be_visible()
     answer(RIGHT)
     expect(verdict).to_contain_text("✓ Exercise 1: passed.")
 
-    figure = page.locator(".jp-CodeCell", has_text="Clients seen")
+    figure = page.locator(".jp-CodeCell", has_text="Cut-off τ")
     before = figure.locator(".jp-RenderedImage img").get_attribute("src")
     figure.get_by_role("slider").press("ArrowRight")
-    expect(figure.locator(".widget-readout")).to_have_text("50")
+    expect(figure.locator(".widget-readout")).to_have_text("0.65")
     expect(figure.locator(".jp-RenderedImage img")).not_to_have_attribute("src", before)
 
     def saves_the_answer(reply):
         is_save = reply.request.method == "PUT" and notebook.name in reply.url
-        return is_save and b"math.comb(n, s) * theta" in notebook.read_bytes()
+        return is_save and b"score[d == 0] >= tau" in notebook.read_bytes()
 
     with page.expect_response(saves_the_answer) as saved:
         choose("File", "Save Notebook")
@@ -71,4 +73,4 @@ def test_from_the_zip_to_a_grade(course, unit, grader, jupyterlab, page, tmp_pat
     assert summary.graded[0].notes == []
     with gradebook.opened(course) as book:
         [standing] = unit_scores(book, unit.name)
-    assert standing.scores == dict.fromkeys(unit.points, 0) | {"u02-binomial-test": 1}
+    assert standing.scores == dict.fromkeys(unit.points, 0) | {"l05-cutoff-rates-test": 2}
