@@ -117,7 +117,7 @@ def brief(value: Any) -> str:
     """A value in a line or a few."""
     match value:
         case float() | np.floating():
-            return f"{value:.8g}"
+            return f"{value:.7g}"
         case tuple() | list() if len(value) <= 12:
             return ("({})" if isinstance(value, tuple) else "[{}]").format(
                 ", ".join(map(brief, value))

@@ -1,7 +1,9 @@
 """One notebook's checks: where its tasks come from, what each found, and how that is shown."""
 
+import re
 import runpy
 import sys
+import textwrap
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -13,6 +15,7 @@ from typing import Any
 from helpers import habits, units
 from helpers.task import Mistake, Task
 
+_WIDTH = 98
 RUN_ABOVE = "Run the cells above first: choose Run > Run All Above Selected Cell."
 
 
@@ -75,7 +78,17 @@ def report(label: str, step: str, error: Exception | None, remark: str = "") -> 
     else:
         # nbgrader reads any text on stderr as a failed test.
         words = "\n".join(filter(None, _words(title, error))).replace("\n", "\n  ")
-        print(f"✗ {title}: not yet. {words}", file=sys.stderr)
+        print(*map(_fitted, f"✗ {title}: not yet. {words}".split("\n")), sep="\n", file=sys.stderr)
+
+
+def _fitted(line: str) -> str:
+    """Jupyter would break a long line in the middle of a word. Break it after a sentence."""
+    if len(line) <= _WIDTH:
+        return line
+    indent = " " * max(2, len(line) - len(line.lstrip()))
+    first, *others = re.split(r"(?<=[a-z`)]\.) (?=[A-Z`])|(?<=:)  (?=`)", line)
+    parts = [first, *(indent + part for part in others)]
+    return "\n".join(textwrap.fill(part, _WIDTH, subsequent_indent=indent) for part in parts)
 
 
 def unfinished(words: str) -> None:

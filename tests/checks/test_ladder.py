@@ -51,8 +51,10 @@ def name_of(answer):
 
 @pytest.mark.parametrize(("answer", "phrases"), WRONG)
 def test_the_notebook_explains(kernel, answer, phrases):
-    said = kernel(answer, f"check.answer({name_of(answer)})")
-    assert said.startswith("✗")
+    printed = kernel(answer, f"check.answer({name_of(answer)})")
+    assert printed.startswith("✗")
+    assert max(map(len, printed.splitlines())) < 100
+    said = " ".join(printed.split())
     assert [phrase for phrase in phrases if phrase not in said] == [], said
 
 
