@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import fixed, grading, limit, term, waiting
+from benchmarks import fixed, grading, limit, marking, term, waiting
 from benchmarks.tools import FIXED
 from course.store.folder import Course
 
@@ -30,6 +30,7 @@ PARTS: dict[str, tuple[str, Callable[[], None]]] = {
         lambda: grading.against_nbgrader(names, options.peer),
     ),
     "term": ("a week's commands, by class size", lambda: term.growing(options.sizes)),
+    "marking": ("fixed lesson: marking in a browser", marking.marking),
     "notebooks": ("each unit: what a student waits for", lambda: waiting.notebooks(names)),
     "commands": ("the other commands", lambda: waiting.commands(checkout)),
 }

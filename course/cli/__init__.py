@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from course.cli import folder, grading, lms, proving, returning
+from course.cli import folder, grading, lms, marking, proving, returning
 from course.cli.common import app
 from course.model.errors import CourseError
 
@@ -15,6 +15,7 @@ for _command in (
     *proving.COMMANDS,
     lms.collect,
     *grading.COMMANDS,
+    marking.mark,
     *returning.COMMANDS,
     lms.export,
 ):

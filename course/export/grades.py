@@ -133,7 +133,7 @@ def _refuse_unmarked(units: list[ClassMarks]) -> None:
         f"{counted(u.unmarked, 'written answer')} in {u.unit.name}" for u in units if u.unmarked
     ]:
         raise CourseError(
-            f"Still to be marked: {', '.join(waiting)}. Mark them in Formgrader, "
+            f"Still to be marked: {', '.join(waiting)}. Mark them with `mlfin mark UNIT`, "
             "or add --autograded-only to export the autograded part alone."
         )
     for found in units:

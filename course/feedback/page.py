@@ -2,6 +2,7 @@
 
 It holds their own answers, the questions as they were released, and what the gradebook says.
 Nothing else of the master goes into it, so it cannot show a hidden test, a solution or a scheme.
+Of a rubric it knows only the labels.
 """
 
 import re

@@ -28,14 +28,14 @@ def grade_files(unit: Unit, files: Mapping[str, bytes], launcher: Launcher) -> R
             repaired = _choose(unit, files)
             seconds = unit.seconds or limits.CELL_SECONDS
             found = judge(unit, repaired, lambda: Student(launcher, seconds, unit.folder / "data"))
-        notes = repaired.notes + found.notes
-        if found.problem:
-            return Result(problem=found.problem, notes=notes, retry=True)
         return Result(
+            problem=found.problem,
             verdicts=found.verdicts,
             answers={item.id: answer_text(repaired.cells, item) for item in unit.exercises},
-            notes=notes,
+            notes=repaired.notes + found.notes,
             notebook=_autograded(unit, repaired, found.verdicts),
+            retry=bool(found.problem),
+            doubted=found.doubted,
         )
     except Unreadable as error:
         return Result(problem=str(error))

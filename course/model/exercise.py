@@ -51,7 +51,10 @@ class RubricItem:
     """One line of a marking scheme."""
 
     points: float
+    #: For staff alone.
     criterion: str
+    #: For students. Empty if the line has no bold opening.
+    label: str = ""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from course.model.verdict import Verdict
 
 @dataclass(frozen=True)
 class Result:
-    #: Why there is no score; empty if there is one.
+    #: Why there is no score; empty if there is one. Any verdicts then wait for the instructor.
     problem: str = ""
     #: By test cell.
     verdicts: dict[str, Verdict] = field(default_factory=dict)
@@ -22,3 +22,5 @@ class Result:
     #: True when the problem lies with this machine, such as a package that it lacks. The next run
     #: tries again, though neither the work nor the tests have changed.
     retry: bool = False
+    #: The test cells whose failure may be this machine's fault, and so caused the problem.
+    doubted: list[str] = field(default_factory=list)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from course.model.exercise import Exercise, Test, Written
+from course.model.rubric import ItemResult
 from course.model.unit import Unit
 from course.model.verdict import NOT_ATTEMPTED, Verdict
 
@@ -26,6 +27,8 @@ class UnitScores:
     comments: dict[str, str]
     #: The part of `scores` that a marker gave as extra credit, for the cells that have any.
     extra_credit: dict[str, float] = field(default_factory=dict)
+    #: How each written answer fared with the items of its rubric.
+    rubric: dict[str, tuple[ItemResult, ...]] = field(default_factory=dict)
 
     @property
     def total(self) -> float:
@@ -65,6 +68,7 @@ class ExerciseScore:
     extra_credit: float
     answer: str
     comment: str
+    rubric: tuple[ItemResult, ...]
 
     @property
     def optional(self) -> bool:
@@ -93,16 +97,21 @@ def _exercise_score(exercise: Exercise, scores: UnitScores) -> ExerciseScore:
         attempted = any(scores.verdicts[test.id] != NOT_ATTEMPTED for test in exercise.tests)
         passed = sum(test.points for test in exercise.tests if scores.verdicts[test.id].passed)
         adjustment = round(earned - extra_credit - passed, 6)
+    max_points, rubric = round(sum(exercise.points.values()), 6), scores.rubric.get(exercise.id, ())
+    # A marker may add another way to earn the points. An answer that has them all lacks nothing.
+    if sum(max(item.points or 0, 0) for item in rubric if item.met) >= max_points:
+        rubric = tuple(item for item in rubric if item.met)
     return ExerciseScore(
         exercise,
         earned=None if None in given else earned,
-        max_points=round(sum(exercise.points.values()), 6),
+        max_points=max_points,
         attempted=attempted,
         mistakes=_mistakes(exercise, scores),
         adjustment=adjustment,
         extra_credit=extra_credit,
         answer=answer,
         comment=scores.comments.get(exercise.id, ""),
+        rubric=rubric,
     )
 
 

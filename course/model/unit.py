@@ -11,7 +11,10 @@ from course.model.notebook import Cell, Notebook, Role, role
 
 _HIDDEN = re.compile(r"^### BEGIN HIDDEN TESTS\n(.*?)^### END HIDDEN TESTS$", re.M | re.S)
 _HEADING = re.compile(r"^#+ +(.+?)(?: \((?:[\d.]+ points?|no points)[^()]*\))? *$", re.M)
-_RUBRIC_ITEM = re.compile(r"^[-*] +\**([\d.]+) points?\**:\** +(.+)$", re.M)
+#: A line of a marking scheme, with any indented lines below it: its points, label and criterion.
+RUBRIC_ITEM = re.compile(
+    r"^[-*] +\**(\d*\.?\d+) points?\**:\** +(?:\*\*(.+?)[.:]?\*\*[.:]?)?(.*(?:\n +\S.*)*)", re.M
+)
 
 
 @dataclass(frozen=True)
@@ -84,8 +87,10 @@ def _exercise(task: str, cell: Cell, stub: str, tests: list[Test]) -> Exercise:
     title = (_HEADING.findall(task) or [cell["id"]])[-1].replace("$", "").replace("`", "")
     common = cell["id"], title, task, cell["source"], stub
     if role(cell) is Role.WRITTEN:
-        items = _RUBRIC_ITEM.findall(cell["source"])
-        rubric = tuple(RubricItem(float(points), criterion) for points, criterion in items)
+        rubric = tuple(
+            RubricItem(float(points), " ".join(criterion.split()), label)
+            for points, label, criterion in RUBRIC_ITEM.findall(cell["source"])
+        )
         return Written(*common, (), (), cell["metadata"]["nbgrader"]["points"], rubric)
     asked = tuple(sorted({name for node in names.statements(stub) for name in names.defines(node)}))
     for statement in (node for test in tests for node in names.statements(test.hidden)):

@@ -28,6 +28,10 @@ class Item:
     mistakes: list[tuple[str, int]]
     difficulty: float | None
     discrimination: float | None
+    #: Each rubric item's label, with the number of answers that missed it, commonest first.
+    missed: list[tuple[str, int]]
+    #: How many answers were marked with the rubric.
+    by_rubric: int
 
 
 @dataclass(frozen=True)
@@ -92,15 +96,24 @@ def _item(parts: Sequence[ExerciseScore], totals: list[float]) -> Item:
     counts = Counter(m.name for part in attempts for m in part.mistakes if not m.overruled)
     mistakes = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
     blank = len(parts) - len(attempts)
+    rubrics = [[line for line in part.rubric if line.points] for part in parts]
+    # A deduction is missed when it is ticked, and any other item when it is not.
+    misses = Counter(
+        (line.id, line.label)
+        for rubric in rubrics
+        for line in rubric
+        if line.met == ((line.points or 0) < 0)
+    )
+    missed = [(label, count) for (_, label), count in misses.most_common()], sum(map(bool, rubrics))
     if (unmarked := _unmarked(parts)) or optional:
-        return Item(exercise, optional, unmarked, blank, mistakes, None, None)
+        return Item(exercise, optional, unmarked, blank, mistakes, None, None, *missed)
     earned = [part.earned or 0 for part in parts]
     # One student's extra credit does not make up for another's loss.
     difficulty = statistics.fmean(max(max_points - points, 0) for points in earned) / max_points
     rest = [round(total - points, 6) for total, points in zip(totals, earned)]
     telling = len(parts) >= FEWEST_TO_CORRELATE and len(set(earned)) > 1 and len(set(rest)) > 1
     discrimination = statistics.correlation(earned, rest) if telling else None
-    return Item(exercise, optional, 0, blank, mistakes, difficulty, discrimination)
+    return Item(exercise, optional, 0, blank, mistakes, difficulty, discrimination, *missed)
 
 
 def _unmarked(parts: Sequence[ExerciseScore]) -> int:

@@ -1,4 +1,4 @@
-"""nbgrader's gradebook, with two tables of ours beside its own.
+"""nbgrader's gradebook, with tables of ours beside its own.
 
 nbgrader creates its tables. Their rows are read and written with `sqlite3`, because importing
 nbgrader takes longer than most commands do.
@@ -45,6 +45,24 @@ _MIGRATIONS = {
         # Digests of the files that were graded, and of the grader. An empty one matches none.
         "ALTER TABLE mlfin_outcome ADD COLUMN work TEXT",
         "ALTER TABLE mlfin_outcome ADD COLUMN grader TEXT NOT NULL DEFAULT ''",
+        # Rubric items. One from a scheme has its `place` there, and its `line` as last read.
+        """CREATE TABLE mlfin_rubric (
+            unit TEXT NOT NULL, id TEXT NOT NULL, exercise TEXT NOT NULL, item TEXT NOT NULL,
+            place INTEGER, line TEXT, PRIMARY KEY (unit, id))""",
+        # How a written answer was marked. `points` is what was last written to nbgrader's grade.
+        """CREATE TABLE mlfin_mark (
+            id TEXT PRIMARY KEY, unit TEXT NOT NULL, student TEXT NOT NULL, exercise TEXT NOT NULL,
+            answer TEXT NOT NULL, mark TEXT NOT NULL, points FLOAT, ticked_points FLOAT NOT NULL,
+            dealt_to TEXT NOT NULL, UNIQUE (unit, student, exercise, answer))""",
+        # The last version of each mark or item that came from a marker's saved file.
+        """CREATE TABLE mlfin_merged (
+            unit TEXT NOT NULL, marker TEXT NOT NULL, id TEXT NOT NULL, time FLOAT NOT NULL,
+            value TEXT NOT NULL, PRIMARY KEY (unit, marker, id))""",
+        # What the grader found in work that it held, and the causes that the instructor settled.
+        """CREATE TABLE mlfin_held (
+            unit TEXT NOT NULL, student TEXT NOT NULL, work TEXT NOT NULL,
+            fingerprint TEXT NOT NULL, accepted TEXT NOT NULL, result TEXT, notebook BLOB,
+            PRIMARY KEY (unit, student))""",
     ],
 }
 

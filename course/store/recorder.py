@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from course.model import outputs
@@ -10,10 +10,11 @@ from course.model.exercise import Written
 from course.model.notebook import new_cell, to_bytes
 from course.model.result import Result
 from course.model.unit import Unit
-from course.store import gradebook
+from course.store import gradebook, held, rubrics, written
 from course.store.fingerprints import grader_digest
 from course.store.folder import Course, write_whole
 from course.store.gradebook import Gradebook
+from course.store.submissions import Version
 
 _WHOSE = "unit = :unit AND student = :student"
 #: The columns of nbgrader's two tables that hold something for each cell of a submission.
@@ -60,6 +61,8 @@ class Recorder:
         self.exercise_of = {cell: e.id for e in unit.exercises for cell in (e.id, *e.points)}
         self.written = {e.id for e in unit.exercises if isinstance(e, Written)}
         self.grader = grader_digest(unit)
+        with book.transaction():
+            rubrics.follow_master(book, unit)
 
     def settled(self) -> dict[str, tuple[str, str]]:
         """The fingerprint and problem of each student whose result is this grader's, and whole."""
@@ -85,48 +88,72 @@ class Recorder:
         work: str = "",
     ) -> RecordedResult:
         """Store a result in one transaction: a run killed before its end has changed no grade."""
-        key = {"unit": self.unit.name, "student": student}
         with self.book.transaction():
-            last = self.book.execute(f"SELECT * FROM mlfin_outcome WHERE {_WHOSE}", key).fetchone()
-            grades, comments = self._entries("grade", key), self._entries("comment", key)
-            # A score with no outcome beside it is one that nbgrader's own grader gave.
-            scored = any(grade["id"] for grade in grades.values())
-            before = _total(last["points"] if last else _points(grades) if scored else None, grades)
-            same_work = bool(work and last and last["work"] == work)
-            our_failure = not result.final or (result.retry and same_work)
-            if result.problem and our_failure and before is not None:
-                # The earlier result stays as it is, and the next run tries again.
-                self.book.execute(f"UPDATE mlfin_outcome SET grader = '' WHERE {_WHOSE}", key)
-                return RecordedResult(self.unit.name, student, before, before, result.problem)
+            recorded = self._record(student, result, fingerprint, handed_in, work)
+        if not (recorded.problem and result.doubted):
+            return recorded
+        # This advice is for the instructor, so it is not stored with what the student reads.
+        advice = f"To give it a score as it is, run `mlfin mark {self.unit.name}`"
+        return replace(recorded, problem=f"{recorded.problem}. {advice}")
 
-            previous = json.loads(last["answers"]) if last else {}
-            notes = [*result.notes]
-            for entry in [*grades.values(), *comments.values()]:
-                notes += self._review_mark(entry, previous, result, same_work)
-            notes = list(dict.fromkeys(notes))
-            earlier = self._restore_marks(key, result, grades, comments)
-            path = self.course.autograded(student, self.unit.name)
-            if result.problem:
-                points = None
-                self._remove_submission(student)
-                shutil.rmtree(path.parent, ignore_errors=True)
-            else:
-                points = self._score(result, grades, comments)
-                self._write_submission(student, handed_in, grade=grades, comment=comments)
-                write_whole(path, _with_earlier_marks(result.notebook, earlier, self.exercise_of))
-            # A page about an earlier attempt must not go out as if it were about this one.
-            self.course.feedback(student, self.unit.name).unlink(missing_ok=True)
-            outcome = {
-                "fingerprint": fingerprint,
-                "work": work,
-                "grader": self.grader if result.final and not result.retry else "",
-                "problem": result.problem,
-                "points": points,
-                "diagnoses": json.dumps({t: v.diagnosis for t, v in result.verdicts.items()}),
-                "answers": json.dumps(result.answers),
-                "notes": json.dumps(notes),
-            }
-            self.book.insert("mlfin_outcome", key | outcome)
+    def settle(self, work: held.Held, version: Version, points: dict[str, float] | None) -> None:
+        """Give held work a score with these points for its cells, or with None, hold it again."""
+        unit, student = self.unit.name, work.student
+        with self.book.transaction():
+            result = held.decide(self.book, unit, work, settled=points is not None)
+            self._record(student, result, version.fingerprint, version.handed_in, version.work)
+            held.give_points(self.book, unit, student, points or {})
+
+    def _record(
+        self, student: str, result: Result, fingerprint: str, handed_in: datetime | None, work: str
+    ) -> RecordedResult:
+        key = {"unit": self.unit.name, "student": student}
+        result = held.review(self.book, self.unit, student, result, fingerprint, work)
+        last = self.book.execute(f"SELECT * FROM mlfin_outcome WHERE {_WHOSE}", key).fetchone()
+        grades, comments = self._entries("grade", key), self._entries("comment", key)
+        # A score with no outcome beside it is one that nbgrader's own grader gave.
+        scored = any(grade["id"] for grade in grades.values())
+        before = _total(last["points"] if last else _points(grades) if scored else None, grades)
+        same_work = bool(work and last and last["work"] == work)
+        our_failure = not result.final or (result.retry and same_work)
+        if result.problem and our_failure and before is not None:
+            # The earlier result stays as it is, and the next run tries again.
+            self.book.execute(f"UPDATE mlfin_outcome SET grader = '' WHERE {_WHOSE}", key)
+            return RecordedResult(self.unit.name, student, before, before, result.problem)
+
+        previous = json.loads(last["answers"]) if last else {}
+        notes = [*result.notes]
+        for entry in [*grades.values(), *comments.values()]:
+            notes += self._review_mark(entry, previous, result, same_work)
+        notes = list(dict.fromkeys(notes))
+        earlier = self._restore_marks(key, result, grades, comments)
+        path = self.course.autograded(student, self.unit.name)
+        if result.problem:
+            points = None
+            self._remove_submission(student)
+            shutil.rmtree(path.parent, ignore_errors=True)
+        else:
+            points = self._score(result, grades, comments)
+            self._write_submission(student, handed_in, grade=grades, comment=comments)
+            write_whole(path, _with_earlier_marks(result.notebook, earlier, self.exercise_of))
+        # A page about an earlier attempt must not go out as if it were about this one.
+        self.course.feedback(student, self.unit.name).unlink(missing_ok=True)
+        outcome = {
+            "fingerprint": fingerprint,
+            "work": work,
+            "grader": self.grader if result.final and not result.retry else "",
+            "problem": result.problem,
+            "points": points,
+            "diagnoses": json.dumps({t: v.diagnosis for t, v in result.verdicts.items()}),
+            "answers": json.dumps(result.answers),
+            "notes": json.dumps(notes),
+        }
+        self.book.insert("mlfin_outcome", key | outcome)
+        # The scheme may have changed, or a mark may have come back from before it did.
+        marked = any(grades[cell]["manual_score"] is not None for cell in self.written)
+        rubric = rubrics.read_rubric(self.book, self.unit.name) if marked else []
+        if written.follow_rubric(self.book, self.unit.name, rubric, student):
+            grades = self._entries("grade", key)
         after = _total(points, grades)
         return RecordedResult(self.unit.name, student, before, after, result.problem, notes)
 
@@ -142,13 +169,14 @@ class Recorder:
     ) -> list[str]:
         """Set a mark aside unless it is about the answer as it is now. Returns any note."""
         exercise = self.exercise_of[entry["cell"]]
-        old = previous.get(exercise)
+        old, new = previous.get(exercise), result.answers.get(exercise, "")
         if result.problem:
             had_mark = gradebook.set_aside(self.book, entry, old or "")
             note = "its mark or comment is set aside until the work has a score again"
-        elif old in (None, result.answers.get(exercise)):
+        elif old is None or old == new:
             return []
-        elif same_work:
+        elif same_work and held.UNREAD not in (old, new):
+            written.keep_mark(self.book, entry, old, new)
             had_mark = exercise in self.written and bool(gradebook.markers_values(entry))
             note = "the same work is now read differently. Its mark was kept, so please check it"
         else:

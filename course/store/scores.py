@@ -5,13 +5,15 @@ import sqlite3
 from collections import defaultdict
 from datetime import datetime
 
+from course.model.rubric import Mark, item_results
 from course.model.scores import UnitScores
 from course.model.verdict import Verdict
 from course.store.gradebook import Gradebook
+from course.store.rubrics import read_rubric
 
 
 def unit_scores(book: Gradebook, unit: str, student: str | None = None) -> list[UnitScores]:
-    """Everyone who has been graded on a unit, or one student, in three queries."""
+    """Everyone who has been graded on a unit, or one student."""
 
     def rows(table: str) -> sqlite3.Cursor:
         whose = "AND student = :student" if student else "ORDER BY student"
@@ -33,7 +35,7 @@ def unit_scores(book: Gradebook, unit: str, student: str | None = None) -> list[
         if row["manual_comment"]:
             comments[row["student"]][row["cell"]] = row["manual_comment"]
 
-    return [
+    everyone = [
         UnitScores(
             who := row["student"],
             row["problem"],
@@ -47,6 +49,15 @@ def unit_scores(book: Gradebook, unit: str, student: str | None = None) -> list[
         for row in rows("mlfin_outcome")
         if row["problem"] or scores[row["student"]]
     ]
+    by_student, rubric = {found.student: found for found in everyone}, read_rubric(book, unit)
+    for row in rows("mlfin_mark"):
+        found, cell = by_student.get(row["student"]), row["exercise"]
+        points = found.scores.get(cell) if found else None
+        if found and points is not None and found.answers.get(cell) == json.loads(row["answer"]):
+            items = [item for item in rubric if item.exercise == cell]
+            points -= found.extra_credit.get(cell, 0)
+            found.rubric[cell] = item_results(items, Mark.of(json.loads(row["mark"])), points)
+    return everyone
 
 
 def students_with_results(book: Gradebook, unit: str) -> set[str]:

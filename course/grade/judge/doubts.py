@@ -140,6 +140,5 @@ def differs_here(failure: Failure) -> str:
     python = ".".join(map(str, sys.version_info[:2]))
     return (
         f"here it {what}. It may need other versions than ours (Python {python}, {libraries}), or"
-        " it was edited after the check last ran. If it is simply wrong, clear that check's output"
-        " in the submitted file and grade again"
+        " it was edited after the check last ran"
     )

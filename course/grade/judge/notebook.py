@@ -24,6 +24,8 @@ class Judgement:
     notes: list[str]
     #: Why this machine cannot judge the work; empty if it can.
     problem: str
+    #: The test cells that the problem is about.
+    doubted: list[str]
 
 
 def judge(unit: Unit, repaired: Repaired, new_student: Callable[[], Student]) -> Judgement:
@@ -56,7 +58,7 @@ def judge(unit: Unit, repaired: Repaired, new_student: Callable[[], Student]) ->
             trials[key] = trial
 
     verdicts = {key: trials[key].verdict for key in tests}
-    problems = []
+    problems = {}
     for key in tests:
         cells[key].outputs = trials[key].outputs
     for key, failure in failures.items():
@@ -64,11 +66,12 @@ def judge(unit: Unit, repaired: Repaired, new_student: Callable[[], Student]) ->
         verdicts[key] = _explained(failure, cells[exercise.id])
         # An exercise without points cannot change the score, so it never holds it up.
         if tests[key][1].points and (problem := _our_problem(failure)):
-            problems.append(f"{exercise.title} {problem}")
+            problems[key] = f"{exercise.title} {problem}"
             notes += [f"{exercise.title}: {error!r:.200}" for error in failure.errors[:1]]
         elif failure.passed_for_student:
             notes.append(f"{exercise.title}: its saved check says ✓, but not for this answer.")
-    return Judgement(verdicts, list(dict.fromkeys(notes)), "; ".join(dict.fromkeys(problems)))
+    causes = "; ".join(dict.fromkeys(problems.values()))
+    return Judgement(verdicts, list(dict.fromkeys(notes)), causes, list(problems))
 
 
 def _quick_run(

@@ -1,0 +1,1 @@
+"""Mark written answers by question, with a rubric, as a team."""
