@@ -36,6 +36,8 @@ def features_and_target(rng):
     table["default"] = rng.permutation([0, 0, 1])
     yield "the target is the last column, `default`", table, "default"
     yield "the target is another column", table, "limit"
+    similar = table.rename(columns={"limit": "default_before"})
+    yield "a feature's name contains the target's name", similar, "default"
 
 
 @right
@@ -73,6 +75,16 @@ def features_and_target(table, target):
 @wrong("The second part is the target's name. Return the column of that name.")
 def features_and_target(table, target):
     return table.drop(columns=target), target
+
+
+@wrong("A feature with a similar name is lost too. Compare whole names.")
+def features_and_target(table, target):
+    return table[[name for name in table if target not in name]], table[target]
+
+
+@wrong("The features always lack the last column. Leave out the one that `target` names.")
+def features_and_target(table, target):
+    return table.iloc[:, :-1], table[target]
 
 
 # Exercise 2
@@ -128,6 +140,16 @@ def neighbour_average(x, y, x_new, k):
 @wrong("Those are the first `k` rows of the table. Keep each target with its own distance.")
 def neighbour_average(x, y, x_new, k):
     return y[:k].mean()
+
+
+@wrong("The nearest row is left out. It is one of the `k` neighbours, and positions start at 0.")
+def neighbour_average(x, y, x_new, k):
+    return y[np.argsort(abs(x - x_new))[1 : k + 1]].mean()
+
+
+@wrong("Those are the rows within a distance of `k`. But `k` is the number of neighbours.")
+def neighbour_average(x, y, x_new, k):
+    return y[abs(x - x_new) <= k].mean()
 
 
 # Exercise 3
@@ -238,6 +260,11 @@ def play_bandit(play_bandit, rng):
             elsewhere > 0, "The agent never leaves the best offer: it never explores.", found
         )
         check.that(
+            shares.min() > 0,
+            "An offer is never explored. Draw among all the offers, the first and last included.",
+            found,
+        )
+        check.that(
             abs(elsewhere - 0.75 * (1 - epsilon)) > 0.035,
             "The agent explores with probability 1 − `epsilon`. Look at your comparison.",
             found,
@@ -259,7 +286,7 @@ def play_bandit(play_bandit, rng):
     chosen = play_bandit(Rewards([1], [0] + [3] * 400), 2, 400, 0.3, rng)
     check.that(
         np.mean(chosen[200:]) > 0.6,
-        "The agent does not learn from exploring. Update the chosen offer's mean in every round.",
+        "The agent does not move to the offer that proves better. Compare mean rewards, and update them after exploring too.",
     )
 
 
@@ -319,6 +346,19 @@ def play_bandit(reward, offers, rounds, epsilon, rng):
 @wrong("The first tries are missing from the list. They are rounds too.")
 def play_bandit(reward, offers, rounds, epsilon, rng):
     return played(reward, offers, rounds, mean)[offers:]
+
+
+@wrong("The rewards lose their decimals. An array made of whole numbers cannot hold fractions.")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return played(reward, offers, rounds, lambda own: mean([int(paid) for paid in own]))
+
+
+@wrong("An offer is never explored")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    def explore(best):
+        return rng.integers(offers - 1) if rng.random() < epsilon else best
+
+    return played(reward, offers, rounds, mean, explore)
 
 
 @wrong("never explores")
@@ -443,7 +483,7 @@ def first_model(first_model, rng):
     )
     check.that(
         reached >= baseline,
-        "The predictions are worse than the baseline. A model that overfits, such as a tree with no limit on its depth, does that. So do predictions in the wrong order.",
+        "The predictions do not reach the baseline. Look for unscaled or weak features, a model that overfits (a tree with no limit on its depth), or predictions in the wrong order.",
         found,
     )
     check.that(
@@ -551,7 +591,7 @@ def first_model(known, newcomers):
     return held_out_report(model, known, newcomers[["AGE", "LIMIT_BAL"]])
 
 
-@wrong("A model that overfits")
+@wrong("a model that overfits")
 def first_model(known, newcomers):
     return held_out_report(DecisionTreeClassifier(max_features=3, random_state=0), known, newcomers)
 

@@ -116,6 +116,31 @@ def forecast_gini(forecast_gini, rng):
     )
 
 
+@case("the check watches which clients `build` is given")
+def forecast_gini(forecast_gini, rng):
+    features, defaulted, _ = planted_clients(rng, 1000, 0.5)
+    given = []
+
+    def build(features, defaulted):
+        given.append(np.asarray(defaulted))
+        return build_logit(features, defaulted)
+
+    forecast_gini(build, features, defaulted)
+    check.that(given, "`build` is never called. Use it, and no other model, in each fold.")
+    smallest = min(map(len, given))
+    found = f"Models built: {len(given)}. The smallest had {smallest} of the 1000 clients."
+    check.that(
+        smallest > 300,
+        "A model is built on a small part of the clients. Build on all the folds but one, and score that one.",
+        found,
+    )
+    check.that(len(given) >= 5, "Use at least 5 folds, and build a model for each.", found)
+    check.that(
+        all(abs(outcomes.mean() - 0.4) < 0.003 for outcomes in given),
+        "The default rate differs from fold to fold. The folds must be stratified.",
+    )
+
+
 @case("the files are small")
 def forecast_gini(forecast_gini, rng):
     for strength in (0.2, 0.6, 1.0):
@@ -185,6 +210,22 @@ def forecast_gini(build, features, defaulted):
     return max(fold_ginis(build, features, defaulted))
 
 
+@wrong("`build` is never called")
+def forecast_gini(build, features, defaulted):
+    return np.mean(list(fold_ginis(LogisticRegression().fit, features, defaulted)))
+
+
+@wrong("at least 5 folds")
+def forecast_gini(build, features, defaulted):
+    return np.mean(list(fold_ginis(build, features, defaulted, folds=3)))
+
+
+@wrong("a small part of the clients")
+def forecast_gini(build, features, defaulted):
+    model = build(features[:200], defaulted[:200])
+    return gini(defaulted[200:], model.predict_proba(features[200:])[:, 1])
+
+
 @wrong("uses none of its arguments")
 def forecast_gini(build, features, defaulted):
     return 0.47
@@ -251,6 +292,11 @@ def draw_what_if(ax, model, applicants, column, values):
 def draw_what_if(ax, model, applicants, column, values):
     tables = [applicants.assign(**{column: applicants[column] + v}) for v in values]
     draw_curves(ax, values, [model.predict_proba(table)[:, 1] for table in tables])
+
+
+@wrong("The horizontal axis counts 0, 1, 2, …. Give `values` to `ax.plot` as well.")
+def draw_what_if(ax, model, applicants, column, values):
+    draw_curves(ax, range(len(values)), what_if_pds(model, applicants, column, values))
 
 
 # Exercise 3. These cases draw nothing at random, so grading gives the verdict that the check gave.
@@ -504,6 +550,12 @@ def choose_clients(pds, gain, loss):
     return campaign(pds <= gain / (gain + loss), pds, gain, loss)
 
 
+@wrong("The profit is that of the best loan alone. Average over all the applicants.")
+def choose_clients(pds, gain, loss):
+    values = gain - pds * (gain + loss)
+    return values > 0, values.max()
+
+
 # Exercise 5
 
 
@@ -572,6 +624,12 @@ def refusal_reasons(model, applicant, typical):
 def refusal_reasons(model, applicant, typical):
     falls = falls_in_pd(model, applicant, typical)
     return list(falls[falls > 0].nsmallest(3).index)
+
+
+@wrong("Only values above the typical one are given as reasons. A low value can raise the PD too.")
+def refusal_reasons(model, applicant, typical):
+    sizes = falls_in_pd(model, applicant, typical).abs()
+    return list(sizes[(sizes > 0) & (applicant.iloc[0] > typical)].nlargest(3).index)
 
 
 # Exercise 6
@@ -697,6 +755,11 @@ def prepare_features(features):
     return prepared(features, late_months=(features.filter(like="PAY_") >= 1).sum(axis=1))
 
 
+@wrong("A negative bill is counted as a positive one. It should count as 0.")
+def prepare_features(features):
+    return prepared(features, utilisation=features["BILL_AMT1"].abs() / features["LIMIT_BAL"])
+
+
 # Exercise 8
 
 
@@ -721,6 +784,11 @@ def scorecard_points(p, base_points, base_odds, doubling):
 @wrong("Those points come from the odds of defaulting. Safer clients must get more points.")
 def scorecard_points(p, base_points, base_odds, doubling):
     return base_points + doubling * np.log2(p / (1 - p) / base_odds)
+
+
+@wrong("The odds are taken as 1 / PD. Odds compare the chance of repaying with that of default.")
+def scorecard_points(p, base_points, base_odds, doubling):
+    return base_points + doubling * np.log2(1 / p / base_odds)
 
 
 @wrong("A natural logarithm does not count doublings.")
