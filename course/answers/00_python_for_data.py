@@ -89,6 +89,22 @@ def move_shares(prices):
     return direction_counts(prices[1:] - prices[0]) / (len(prices) - 1)
 
 
+@wrong("Those are the mean sizes of the moves. A share is the mean of the mask itself.")
+def move_shares(prices):
+    changes = np.diff(prices)
+    return [pd.Series(changes[m]).mean() for m in (changes > 0, changes == 0, changes < 0)]
+
+
+@wrong("Those are percentages. Give shares, which add up to 1.")
+def move_shares(prices):
+    return 100 * direction_counts(np.diff(prices)) / (len(prices) - 1)
+
+
+@wrong("The order is up, down, unchanged. The unchanged share belongs in the middle.")
+def move_shares(prices):
+    return direction_counts(np.diff(prices))[[0, 2, 1]] / (len(prices) - 1)
+
+
 # Exercise 2
 
 
@@ -144,6 +160,16 @@ def cash_in_euros(quotes, holdings):
     return holdings.sum() / quotes.sum(axis=1)
 
 
+@wrong("That is the average over the currencies. The company owns their sum.")
+def cash_in_euros(quotes, holdings):
+    return (holdings / quotes).mean(axis=1)
+
+
+@wrong("The rates are added up before the division. Divide first, in brackets, and then add.")
+def cash_in_euros(quotes, holdings):
+    return holdings / quotes.sum(axis=1)
+
+
 # Exercise 3
 
 
@@ -196,6 +222,11 @@ def rebased_rates(table):
 @wrong("Each column starts at 1. It should start at 100.")
 def rebased_rates(table):
     return table / table.iloc[0]
+
+
+@wrong("Each column starts at 0. Scale the rates, and do not subtract anything.")
+def rebased_rates(table):
+    return 100 * (table / table.iloc[0] - 1)
 
 
 # Exercise 4
@@ -258,6 +289,12 @@ def draw_big_days(ax, moves, limit):
 def draw_big_days(ax, moves, limit):
     days = np.flatnonzero(np.abs(moves) > limit)
     draw_moves(ax, moves, days, moves[days], start=1)
+
+
+@wrong("The dots are on the small moves. Mark those whose size is greater than the limit.")
+def draw_big_days(ax, moves, limit):
+    days = np.flatnonzero(np.abs(moves) <= limit)
+    draw_moves(ax, moves, days, moves[days])
 
 
 # Exercise 5
@@ -325,9 +362,16 @@ def yearly_risk(yearly_risk, rng):
         not np.allclose(table / truth, [[1], [1], [1], [0.71]], rtol=0.05),
         "An incomplete year must be annualised like the others. Use the length of a full year, not the number of its rows.",
     )
+    for power, sentence in [
+        (2, "Those grow like variances. Volatility is a standard deviation."),
+        (1, "The standard deviations are right, but their scaling is not. Multiply by the square root of 252, and then by 100."),
+    ]:  # fmt: skip
+        factors = (table / truth**power).to_numpy()
+        is_proportional = np.ptp(factors) < 0.1 * power * abs(factors.mean())
+        check.that(np.allclose(table, truth, rtol=0.05) or not is_proportional, sentence, found)
     check.that(
         np.allclose(table, truth, rtol=0.05),
-        "The volatilities are not the planted ones. Check each step: daily returns, their standard deviation in each year, and the scaling.",
+        "The volatilities are wrong, and not only in their scaling. Look at the daily returns, and at their standard deviation in each year.",
         found,
     )
     check.that(
@@ -448,6 +492,16 @@ def yearly_risk(quotes):
     return table, table.max(axis=1)
 
 
+@wrong("like variances")
+def yearly_risk(quotes):
+    return with_riskiest(100 * 252 * spread_by_year(quotes.pct_change()) ** 2)
+
+
+@wrong("their scaling is not")
+def yearly_risk(quotes):
+    return with_riskiest(np.sqrt(100 * 252) * spread_by_year(quotes.pct_change()))
+
+
 # Exercise 6
 
 
@@ -475,3 +529,8 @@ def cross_rates(per_euro):
 @wrong("Each rate is divided only by itself. Turn one of the two arrays into a column.")
 def cross_rates(per_euro):
     return per_euro / per_euro
+
+
+@wrong("The rates are multiplied. To change a currency into euros, divide by its rate.")
+def cross_rates(per_euro):
+    return np.outer(per_euro, per_euro)

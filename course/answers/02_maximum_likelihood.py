@@ -83,6 +83,11 @@ def log_likelihood(outcomes, theta):
     return np.log(np.where(outcomes == 1, theta, 1 - theta)).sum() if 0 < theta < 1 else -np.inf
 
 
+@wrong("That is the average for one client. The log-likelihood is the sum over all of them.")
+def log_likelihood(outcomes, theta):
+    return np.log(np.where(outcomes == 1, theta, 1 - theta)).mean()
+
+
 @wrong("The outcomes are swapped. `theta` is the probability of a 1.")
 def log_likelihood(outcomes, theta):
     return np.log(np.where(outcomes == 0, theta, 1 - theta)).sum()
@@ -146,6 +151,32 @@ def constrained_mle(outcomes, low, high):
     return np.clip(1 - outcomes.mean(), low, high)
 
 
+@wrong(
+    "The result is always the lower limit. If you use `min` and `max`, see which limit each one needs."
+)
+def constrained_mle(outcomes, low, high):
+    return low
+
+
+@wrong(
+    "The result is always the upper limit. If you use `min` and `max`, see which limit each one needs."
+)
+def constrained_mle(outcomes, low, high):
+    return high
+
+
+@wrong(
+    "The share is squeezed into the interval. A peak that already lies inside must stay where it is."
+)
+def constrained_mle(outcomes, low, high):
+    return low + (high - low) * outcomes.mean()
+
+
+@wrong("That is the middle of the interval. The MLE depends on the outcomes.")
+def constrained_mle(outcomes, low, high):
+    return (low + high) / 2
+
+
 # Exercise 3
 
 
@@ -164,7 +195,7 @@ def peak_parts(outcomes, thetas):
 def draw_parts(ax, thetas, exact, mle, se, reach=2, height=-2):
     ax.plot(thetas, exact, label="log-likelihood")
     ax.plot(thetas, -0.5 * ((thetas - mle) / se) ** 2, label="quadratic approximation")
-    ax.scatter([mle - reach * se, mle + reach * se], [height, height], label="± 2 SE")
+    ax.scatter([mle - reach * se, mle + reach * se], np.broadcast_to(height, 2), label="± 2 SE")
     ax.set(xlabel="theta", ylabel="relative log-likelihood")
     ax.legend()
 
@@ -227,6 +258,19 @@ def draw_peak(ax, outcomes, thetas):
 def draw_peak(ax, outcomes, thetas):
     curve, top, mle, se = peak_parts(outcomes, thetas)
     draw_parts(ax, thetas, curve - top, mle, se, reach=1, height=-0.5)
+
+
+@wrong("The dots are on the exact curve. Put them on the parabola.")
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    heights = np.interp([mle - 2 * se, mle + 2 * se], thetas, curve - top)
+    draw_parts(ax, thetas, curve - top, mle, se, height=heights)
+
+
+@wrong("Your standard error divides by n − 1. The curvature gives n.")
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, _ = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - top, mle, stats.sem(outcomes))
 
 
 # Exercise 4
@@ -526,10 +570,17 @@ def forecast_peaks(forecast_peaks, rng):
                 "Each squared error must be divided by that day's fitted mean.",
             ),
         ]:
-            check.that(near(got, truth) or not near(got, mistaken), sentence, found)
+            # Near a dispersion of 1, a slightly wrong fit could give the same number.
+            is_distinct = not 1 / 3 < mistaken / truth < 3
+            check.that(not (is_distinct and near(got, mistaken)), sentence, found)
+        check.that(
+            near(got, truth) or abs(got * cases.mean() / cases.var() - 1) > 0.02,
+            "That is the counts' variance over their mean. Compare each count with its own day's fitted mean.",
+            found,
+        )
         check.that(
             near(got, truth),
-            "The dispersion is wrong. Divide each squared error by that day's fitted mean, and average over the fitted days only. The fit itself must be right too.",
+            "The dispersion is wrong. If the check of the peak fails, mend the fit first. Then divide each squared error by that day's fitted mean, and average over the fitted days only.",
             found,
         )
 
@@ -616,6 +667,12 @@ def forecast_peaks(cases, last_days):
     )
 
 
+@wrong("variance over their mean")
+def forecast_peaks(cases, last_days):
+    spreads = [cases[:last].var() / cases[:last].mean() for last in last_days]
+    return peak_table(cases, last_days, by_scikit_learn).assign(dispersion=spreads)
+
+
 # Exercise 7
 
 
@@ -654,6 +711,11 @@ def binomial_probability(s, n, theta):
 @wrong("Write this one yourself")
 def binomial_probability(s, n, theta):
     return stats.binom.pmf(s, n, theta)
+
+
+@wrong("All n clients are counted as payers. Only those who do not default are.")
+def binomial_probability(s, n, theta):
+    return math.comb(n, s) * theta**s * (1 - theta) ** n
 
 
 # Exercise 8
@@ -715,6 +777,11 @@ def grouping_gain(groups, outcomes):
     return np.sum(outcomes * np.log(rates) + (1 - outcomes) * np.log(1 - rates)) - best_fit(
         outcomes
     )
+
+
+@wrong("Each group is counted once for every client in it. Go through the distinct labels.")
+def grouping_gain(groups, outcomes):
+    return sum(best_fit(outcomes[groups == label]) for label in groups) - best_fit(outcomes)
 
 
 # Exercise 9

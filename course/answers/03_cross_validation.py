@@ -5,9 +5,11 @@ import random
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_predict, cross_val_score
+from sklearn.pipeline import make_pipeline
 
 from course.answers import case, examples, right, wrong
 from helpers import check
@@ -200,6 +202,11 @@ def k_fold_splits(n, k):
     return list(KFold(k).split(np.arange(n)))
 
 
+@wrong("Each training set holds only the rows before its fold. The rows after it belong there too.")
+def k_fold_splits(n, k):
+    return [(np.arange(block[0]), block) for _, block in folds_from(n, fold_ends(n, k))]
+
+
 # Exercise 3
 
 
@@ -279,16 +286,31 @@ def score_each_fold(model, X, y, folds):
     return [model.fit(X[a], y[a]).score(X, y) for a, _ in folds]
 
 
+@wrong(
+    "Every score is 0, as when predictions are compared with `y` for equality. Not every model predicts labels: use `model.score`."
+)
+def score_each_fold(model, X, y, folds):
+    return [np.mean(model.fit(X[a], y[a]).predict(X[b]) == y[b]) for a, b in folds]
+
+
+@wrong("Only the last fold has a score. Collect one in every round of the loop.")
+def score_each_fold(model, X, y, folds):
+    a, b = folds[-1]
+    return [model.fit(X[a], y[a]).score(X[b], y[b])]
+
+
 # Exercise 4
 
 
 @examples
 def draw_depth_curve(rng):
-    for clause, folds in [("there are more depths than folds", 3), ("the table is square", 4)]:
-        training = np.array([[0.7], [0.8], [0.87], [0.95]]) + rng.uniform(0, 0.04, (4, folds))
-        validation = np.array([[0.6], [0.73], [0.63], [0.55]]) + rng.uniform(0, 0.03, (4, folds))
-        validation[2, 0] = 0.79  # One lucky fold.
-        yield clause, np.array([2, 3, 5, 9]), training.round(2), validation.round(2)
+    # The smallest gap, the best mean, the luckiest fold, the worst mean and the best training
+    # score each have a depth of their own.
+    for clause, folds in [("there are more depths than folds", 3), ("the table is square", 5)]:
+        training = np.c_[[0.6, 0.84, 0.88, 0.92, 0.96]] + rng.uniform(0, 0.03, (5, folds))
+        validation = np.c_[[0.57, 0.73, 0.63, 0.5, 0.55]] + rng.uniform(0, 0.03, (5, folds))
+        validation[2, 0] = 0.79
+        yield clause, np.array([3, 6, 8, 12, 20]), training.round(2), validation.round(2)
 
 
 def draw_parts(ax, depths, training, validation, chosen, summary=np.mean):
@@ -338,6 +360,40 @@ def draw_depth_curve(ax, depths, training, validation):
 @wrong("The lines show the best fold at each depth. Draw the mean over the folds.")
 def draw_depth_curve(ax, depths, training, validation):
     draw_parts(ax, depths, training, validation, depths[validation.mean(axis=1).argmax()], np.max)
+
+
+@wrong(
+    "The vertical line marks the smallest gap between the curves. Choose by the validation score alone."
+)
+def draw_depth_curve(ax, depths, training, validation):
+    draw_parts(
+        ax, depths, training, validation, depths[(training - validation).mean(axis=1).argmin()]
+    )
+
+
+@wrong("The vertical line marks the lowest validation score. Higher is better.")
+def draw_depth_curve(ax, depths, training, validation):
+    draw_parts(ax, depths, training, validation, depths[validation.mean(axis=1).argmin()])
+
+
+@wrong(
+    "The vertical line is at a position plus 1. The depths need not be 1, 2, 3, so look it up in `depths`."
+)
+def draw_depth_curve(ax, depths, training, validation):
+    draw_parts(ax, depths, training, validation, validation.mean(axis=1).argmax() + 1)
+
+
+@wrong(
+    "The dots are paired with the wrong depths. `ravel` goes row by row, so each depth must be repeated before the next begins."
+)
+def draw_depth_curve(ax, depths, training, validation):
+    means, mixed = validation.mean(axis=1), np.tile(depths, validation.shape[1])
+    ax.plot(depths, training.mean(axis=1), label="training")
+    ax.plot(depths, means, label="validation")
+    ax.scatter(mixed, validation.ravel(), label="folds")
+    ax.axvline(depths[means.argmax()], label="chosen")
+    ax.set(xlabel="Depth", ylabel="Score")
+    ax.legend()
 
 
 # Exercise 5
@@ -442,9 +498,9 @@ def planted_markets(rng, days, follows, delay=1):
     return table
 
 
-def forecasts(forecast_istanbul, returns, first):
+def forecasts(forecast_istanbul, returns, first, C=1.0):
     """The probabilities, the AUC that is claimed for them, and what really happened."""
-    result = forecast_istanbul(returns, LogisticRegression(), first)
+    result = forecast_istanbul(returns, LogisticRegression(C=C), first)
     check.that(
         isinstance(result, tuple | list) and len(result) == 2,
         "Return a pair: `(probabilities, auc)`.",
@@ -498,7 +554,7 @@ def forecast_istanbul(forecast_istanbul, rng):
         ),
         (
             roc_auc_score(rose[:-1], chances[1:]),
-            "Each forecast is about the day before. The first must be about row `first` itself.",
+            "Each forecast is about the day before. Shift the features only, not the target, and let the first forecast be about row `first` itself.",
         ),
     ]:
         check.that(wrongly_aligned < 0.8, sentence, found)
@@ -506,6 +562,27 @@ def forecast_istanbul(forecast_istanbul, rng):
         auc > 0.8,
         "The forecasts miss the pattern. Pair each day's target with all the columns of the day before, in training and in forecasting.",
         found,
+    )
+
+
+@case("Istanbul reverses its own return of the day before", step="the forecasts")
+def forecast_istanbul(forecast_istanbul, rng):
+    returns = planted_markets(rng, 203, "SP")
+    returns["ISE_TL"] = np.resize([1, -1], 203) * rng.uniform(0.5, 2, 203)
+    chances, _, rose = forecasts(forecast_istanbul, returns, 110)
+    check.that(
+        roc_auc_score(rose, chances) > 0.8,
+        "The forecasts miss Istanbul's own past. Yesterday's `ISE_TL` is a feature too.",
+    )
+
+
+@case("it is given another model", step="the forecasts")
+def forecast_istanbul(forecast_istanbul, rng):
+    returns = planted_markets(rng, 143, "SP")
+    one, other = (forecasts(forecast_istanbul, returns, 110, C)[0] for C in (1.0, 0.01))
+    check.that(
+        not np.allclose(one, other),
+        "Another model gives the same forecasts. Fit the `model` that your function is given.",
     )
 
 
@@ -531,6 +608,19 @@ def forecast_istanbul(forecast_istanbul, rng):
         )
 
 
+@case("the returns of one day are changed", step="walking forward")
+def forecast_istanbul(forecast_istanbul, rng):
+    returns, first = planted_markets(rng, 173, "SP"), 110
+    changed = returns.copy()
+    changed.iloc[first] *= -3
+    before, after = (forecasts(forecast_istanbul, t, first)[0] for t in (returns, changed))
+    # The next day's forecast moves even without a new fit, because its features have changed.
+    check.that(
+        not np.allclose(before[2:55], after[2:55], rtol=0, atol=1e-9),
+        "After 50 days, the model has still not learned from the first of them. Fit it again at least that often, with the newest days included.",
+    )
+
+
 @case("the pattern changes after the first forecast", step="walking forward")
 def forecast_istanbul(forecast_istanbul, rng):
     returns = planted_markets(rng, 360, "DAX")
@@ -539,7 +629,7 @@ def forecast_istanbul(forecast_istanbul, rng):
     auc = roc_auc_score(rose[-120:], chances[-120:])
     check.that(
         auc > 0.75,
-        "The forecasts never learn the new pattern. Fit the model again as you move forward, with the newest days included.",
+        "The late forecasts miss the new pattern. If the check of the forecasts fails, mend that first. Otherwise, see that every new fit includes the newest days.",
         f"Their AUC on the last 120 days is {auc:.2f}.",
     )
 
@@ -561,12 +651,16 @@ def forecast_istanbul(forecast_istanbul, rng):
             roc_auc_score(rose, chances > 0.5),
             "That is the AUC of yes-or-no labels. Use the probabilities.",
         ),
+        (
+            roc_auc_score(returns["ISE_TL"].iloc[109:-1] > 0, chances),
+            "The forecasts are scored against the day before. The target must not be shifted.",
+        ),
         (np.mean(rose == (chances > 0.5)), "That is the accuracy. Return the AUC."),
     ]:
         check.that(is_right or abs(claimed - mistaken) > 1e-6, sentence, found)
     check.that(
         is_right,
-        "That is not the AUC of your forecasts. Compute it once, on all the forecast days together, and not block by block.",
+        "That is not the AUC of your forecasts. Compare all of them at once with what happened on their own days, from row `first` on.",
         found,
     )
     check.that(auc > 0.7, "The forecasts miss the pattern. Get the forecasts right first.", found)
@@ -607,7 +701,7 @@ def forecast_istanbul(returns, model, first):
     return walked(returns, model, first, lag=-1)
 
 
-@wrong("never learn the new pattern")
+@wrong("at least that often")
 def forecast_istanbul(returns, model, first):
     return walked(returns, model, first, step=len(returns))
 
@@ -640,12 +734,28 @@ def forecast_istanbul(returns, model, first):
     return np.full(len(returns) - first, 0.55), 0.64
 
 
+@wrong("at least that often")
+def forecast_istanbul(returns, model, first):
+    return walked(returns, model, first, step=60)
+
+
+@wrong("Another model gives the same")
+def forecast_istanbul(returns, model, first):
+    return walked(returns, LogisticRegression(), first)
+
+
+@wrong("own past")
+def forecast_istanbul(returns, model, first):
+    abroad = make_column_transformer(("drop", ["ISE_TL"]), remainder="passthrough")
+    return walked(returns, make_pipeline(abroad, model), first)
+
+
 # Exercise 7
 
 
 @case("neither class divides evenly into the folds", without=("StratifiedKFold",))
 def stratified_fold_numbers(stratified_fold_numbers, rng):
-    for ones, zeros, k in [(4, 7, 3), (7, 31, 5)]:
+    for ones, zeros, k in [(4, 7, 3), (7, 31, 5), (44, 157, 7), (61, 92, 10)]:
         y = rng.permutation(np.repeat([1, 0], [ones, zeros]))
         folds = np.array(stratified_fold_numbers(y, k))
         check.that(folds.shape == y.shape, "Return one fold number for each row.")
@@ -685,6 +795,11 @@ def stratified_fold_numbers(y, k):
 @wrong("from 0 to k − 1")
 def stratified_fold_numbers(y, k):
     return pd.Series(y).rank(method="first") % k + 1
+
+
+@wrong("not spread evenly")
+def stratified_fold_numbers(y, k):
+    return np.argsort(y) % k
 
 
 # Exercise 8
@@ -774,3 +889,8 @@ def walk_forward_splits(n, first, size, gap):
 @wrong("The training set never grows. Each one holds the rows before its own block.")
 def walk_forward_splits(n, first, size, gap):
     return [(np.arange(first - gap), np.arange(n)[s : s + size]) for s in range(first, n, size)]
+
+
+@wrong("With no gap, the training sets are empty. The slice `[:-0]` keeps nothing.")
+def walk_forward_splits(n, first, size, gap):
+    return [(np.arange(s)[:-gap], np.arange(n)[s : s + size]) for s in range(first, n, size)]
