@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from course.cli import folder, grading, lms, marking, proving, returning
+from course.cli import folder, grading, lms, marking, proving, returning, term
 from course.cli.common import app
 from course.model.errors import CourseError
 
@@ -18,6 +18,7 @@ for _command in (
     marking.mark,
     *returning.COMMANDS,
     lms.export,
+    *term.COMMANDS,
 ):
     app.command()(_command)
 

@@ -97,6 +97,8 @@ def _note(mark: Mark, has_roster: bool) -> str:
         notes.append("not on the roster")
     if enrolment.history and enrolment.history.latest.late and not mark.lateness.handed_in:
         notes.append("late by an unknown time")
+    if mark.after_solutions:
+        notes.append(mark.after_solutions)
     return "; ".join(filter(None, notes))
 
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from course.model.enrolments import Enrolment
 from course.model.errors import CourseError
 from course.model.final import FinalRules
-from course.model.roster import index, words
+from course.model.roster import Person, index, words
 from course.model.scores import UnitScores
 
 
@@ -56,6 +56,14 @@ class Deadline:
             return Lateness(handed_in, due)
         days = max(1, math.ceil((minute - due - grace) / timedelta(days=1)))
         return Lateness(handed_in, due, days, min(100, days * self.percent_per_day))
+
+    def closes(self, due: datetime) -> datetime:
+        """The last minute at which work is on time, or keeps any points under a daily penalty."""
+        days = math.ceil(100 / self.percent_per_day) - 1 if self.percent_per_day else 0
+        on_time = (due.astimezone(UTC) + timedelta(minutes=self.grace_minutes)).astimezone(
+            due.tzinfo
+        )
+        return due + timedelta(days=days, minutes=self.grace_minutes) if days else on_time
 
 
 @dataclass(frozen=True)
@@ -117,9 +125,9 @@ class ClassDeadline:
 
     def _granted_in_lms(self, enrolments: list[Enrolment]) -> dict[str, datetime]:
         granted = [
-            (enrolment, datetime.fromisoformat(until).replace(tzinfo=self.zone))
+            (enrolment, until)
             for enrolment in enrolments
-            if enrolment.person and (until := enrolment.person.part_in(self.unit).extension)
+            if enrolment.person and (until := lms_extension(enrolment.person, self.unit, self.zone))
         ]
         due = self.deadline.due
         return _latest((enrolment, until) for enrolment, until in granted if due and until > due)
@@ -134,6 +142,12 @@ class ClassDeadline:
             if attempt.stamp == scores.handed_in.isoformat():
                 return datetime.fromisoformat(attempt.time).replace(tzinfo=self.zone)
         return scores.handed_in.replace(tzinfo=UTC).astimezone(self.zone)
+
+
+def lms_extension(person: Person, unit: str, zone: tzinfo) -> datetime | None:
+    """The student's own due date, if the LMS's worksheet gave one."""
+    until = person.part_in(unit).extension
+    return datetime.fromisoformat(until).replace(tzinfo=zone) if until else None
 
 
 def _latest(times: Iterable[tuple[Enrolment, datetime]]) -> dict[str, datetime]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
 from course.model.deadlines import ClassDeadline, Lateness, Settings
 from course.model.enrolments import ClassList, Enrolment
@@ -13,6 +14,13 @@ from course.model.unit import Unit
 from course.model.wording import counted, listed
 
 
+class AfterSolutions(StrEnum):
+    """Why a student may have seen the worked solutions. It changes no grade."""
+
+    HANDED_IN = "handed in after the solutions were written"
+    COLLECTED = "collected after the solutions were written, with no hand-in time"
+
+
 @dataclass(frozen=True)
 class Mark:
     enrolment: Enrolment
@@ -20,6 +28,7 @@ class Mark:
     lateness: Lateness
     #: The most that each cell that counts can earn.
     cells: dict[str, float]
+    after_solutions: AfterSolutions | None = None
 
     @property
     def status(self) -> Status:

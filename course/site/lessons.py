@@ -7,15 +7,12 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import nbformat
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 
-from course.model.errors import CourseError
 from course.model.exercise import Quiz
 from course.model.notebook import Cell, Notebook, Role, role
 from course.model.unit import Unit
+from course.release.solved import run_solved, without_hand_in
 
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 _HEADING = re.compile(r"^#+ +(.+)$", re.M)
 _PICTURE = re.compile(r"(!\[[^\]]*\]\()(attachment:|data/)([^)]+)\)")
 _NOTE = """:::{{tip}}
@@ -28,14 +25,14 @@ def lesson_page(unit: Unit, released: Path) -> Notebook:
     """`released` is the unit's notebook where it lies in the unpacked ZIP."""
     notebook = nbformat.read(released, as_version=4)
     quiz = {exercise.id for exercise in unit.exercises if isinstance(exercise, Quiz)}
-    cells = notebook.cells = [
-        cell
-        for cell in notebook.cells
-        if cell.id not in quiz
-        and role(cell) not in (Role.TEST, Role.WRITTEN)
-        and not cell.source.startswith("check.progress(")
-    ]
-    _run_with_references(notebook, unit, released.parent)
+    cells = notebook.cells = without_hand_in(
+        [c for c in notebook.cells if c.id not in quiz and role(c) not in (Role.TEST, Role.WRITTEN)]
+    )
+    # Some figures are drawn by the student's own function. The reference stands in for it.
+    stubs = [(cell, cell.source) for cell in cells if role(cell) is Role.SOLUTION]
+    run_solved(notebook, unit, released.parent)
+    for cell, stub in stubs:
+        cell.update(source=stub, outputs=[])
 
     section = unit.title
     for cell in cells:
@@ -46,10 +43,6 @@ def lesson_page(unit: Unit, released: Path) -> Notebook:
         else:
             section = (_HEADING.findall(cell.source) or [section])[-1]
             _embed_pictures(cell, released.parent)
-    # A heading at the very end belonged to the hand-in cell.
-    closing, _, last_line = cells[-1].source.rstrip().rpartition("\n")
-    if len(cells) > 1 and role(cells[-1]) is Role.TEXT and last_line.startswith("#"):
-        cells[-1].source = closing
     # Sphinx lists a page by its title.
     if not (role(cells[0]) is Role.TEXT and cells[0].source.startswith("#")):
         cells.insert(0, nbformat.v4.new_markdown_cell(f"# `{unit.name}`"))
@@ -58,30 +51,10 @@ def lesson_page(unit: Unit, released: Path) -> Notebook:
     return notebook
 
 
-def _run_with_references(notebook: nbformat.NotebookNode, unit: Unit, folder: Path) -> None:
-    """Some figures are drawn by the student's own function. The reference stands in for it."""
-    references = {exercise.id: exercise.reference for exercise in unit.coding}
-    stubs = [(cell, cell.source) for cell in notebook.cells if cell.id in references]
-    for cell, _ in stubs:
-        cell.source = references[cell.id]
-    # Stored widget state would make the page fetch scripts from another host.
-    client = NotebookClient(
-        notebook, store_widget_state=False, extra_arguments=["--log-level=ERROR"]
-    )
-    try:
-        client.execute(cwd=str(folder))
-    except CellExecutionError as error:
-        raise CourseError(f"release/{unit.name} stops with {error.ename}: {error.evalue}") from None
-    for cell, stub in stubs:
-        cell.update(source=stub, outputs=[])
-
-
 def _is_shown(output: dict, cell: Cell) -> bool:
-    kinds = output.get("data", {})
-    # What the reference prints could answer a question, and a warning quotes a line of its code.
-    if "check.passed(" in cell["source"]:
-        return any(kind.startswith("image/") for kind in kinds)
-    return _WIDGET not in kinds and output.get("name") != "stderr"
+    """What the reference prints could answer a question, so only its figures are shown."""
+    is_figure = any(kind.startswith("image/") for kind in output.get("data", {}))
+    return is_figure or "check.passed(" not in cell["source"]
 
 
 def _embed_pictures(cell: Cell, folder: Path) -> None:

@@ -12,6 +12,7 @@ from course.store.folder import Course
 from course.store.gradebook import Gradebook
 from course.store.roster import Roster
 from course.store.scores import unit_scores
+from course.store.solutions import flag_later_work
 from course.store.submissions import misplaced, ungraded
 
 
@@ -41,5 +42,5 @@ def class_marks(
             "Collect it again, and run `mlfin grade`."
         )
     class_list = read_class_list(course, unit.name, roster, graded)
-    marks = mark_class(unit, class_list, graded, settings, autograded_only)
+    marks = flag_later_work(course, mark_class(unit, class_list, graded, settings, autograded_only))
     return replace(marks, notes=[*marks.notes, *misplaced(course)])

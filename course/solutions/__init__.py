@@ -1,0 +1,1 @@
+"""Worked solutions, for students to read once nobody can hand in any more."""

@@ -1,0 +1,38 @@
+"""Write worked solutions into `dist/`, unless somebody could still hand them in for points."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from course.model.errors import CourseError
+from course.release import bundle
+from course.solutions.notebook import solved_notebook
+from course.solutions.timing import reasons_to_wait
+from course.store.deadlines import read_settings
+from course.store.folder import Course, write_whole
+from course.store.masters import load_units, notebook_file
+from course.store.roster import Roster
+from course.store.solutions import record_solutions
+
+
+def write_solutions(course: Course, wanted: Sequence[str], anyway: bool = False) -> Iterator[str]:
+    """Yield what to tell the instructor. If one unit must wait, none is written."""
+    units, settings, roster = load_units(course, wanted), read_settings(course), Roster.load(course)
+    now = datetime.now(UTC)
+    reasons = dict.fromkeys(
+        reason for unit in units for reason in reasons_to_wait(unit.name, settings, roster, now)
+    )
+    if reasons and not anyway:
+        refusal = "No solutions were written, since students may still hand in."
+        raise CourseError("\n  ".join([refusal, *reasons, "To write them now, add --anyway."]))
+    yield from (f"Warning    {reason}" for reason in reasons)
+    with TemporaryDirectory() as temporary:
+        notebooks = bundle.unpack(bundle.pack(course, units), Path(temporary))
+        for unit in units:
+            solved = notebook_file(solved_notebook(unit, notebooks[unit.name].parent))
+            path = course.students_zip.with_name(f"{unit.name}-solutions.ipynb")
+            with course.locked():
+                record_solutions(course, unit.name, datetime.now(UTC))
+                write_whole(path, solved)
+            yield f"Wrote {path}. Work that comes in from now on will be flagged."
