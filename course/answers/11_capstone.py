@@ -649,7 +649,7 @@ def group_error_rates(rng):
 
 
 def counts_by_group(defaulted, refused, groups):
-    for label in set(groups):
+    for label in np.unique(groups):
         rows = groups == label
         yield label, confusion_matrix(defaulted[rows], refused[rows], labels=[0, 1]).ravel()
 
@@ -700,7 +700,7 @@ def group_error_rates(defaulted, refused, groups):
 @wrong("Every group gets the rates of all the clients together. Select each group's rows first.")
 def group_error_rates(defaulted, refused, groups):
     tn, fp, fn, tp = confusion_matrix(defaulted, refused).ravel()
-    return dict.fromkeys(set(groups), (fp / (tn + fp), fn / (fn + tp)))
+    return dict.fromkeys(np.unique(groups), (fp / (tn + fp), fn / (fn + tp)))
 
 
 # Exercise 7
