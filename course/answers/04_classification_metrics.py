@@ -13,9 +13,9 @@ from course.answers import case, examples, right, wrong
 from helpers import check
 
 EQUIVALENT = {
-    "both_f1s: zip(precisions, recalls) → zip(recalls, precisions)": "F1 is symmetric.",
-    "both_f1s: f1(p, r) → f1(r, p)": "F1 is symmetric.",
-    "both_f1s: f1(precisions.mean(), recalls.mean()) → f1(recalls.mean(), precisions.mean())": "F1 is symmetric.",
+    "exam_scores: zip(precisions, recalls) → zip(recalls, precisions)": "F1 is symmetric.",
+    "exam_scores: f1(p, r) → f1(r, p)": "F1 is symmetric.",
+    "exam_scores: f1(macro_precision, macro_recall) → f1(macro_recall, macro_precision)": "F1 is symmetric.",
     "plan_calls: fitted.predict_proba(test[features])[:, 1] >= cutoff → fitted.predict_proba(test[features])[:, 1] > cutoff": "With continuous PDs, no test client lies exactly on the cut-off.",
 }
 
@@ -162,6 +162,27 @@ def draw_precision_recall(ax, defaulted, score):
     draw_curve(ax, caught / caught[-1], caught / np.arange(1, len(score) + 1), defaulted.mean())
 
 
+@wrong(
+    "The line is at the average score. Random flags ignore the scores, so only the outcomes matter."
+)
+def draw_precision_recall(ax, defaulted, score):
+    draw_curve(ax, *curve_at(np.unique(score), defaulted, score), score.mean())
+
+
+@wrong(
+    "The line is at the average height of the dots. Random flags are right as often as clients default."
+)
+def draw_precision_recall(ax, defaulted, score):
+    recall, precision = curve_at(np.unique(score), defaulted, score)
+    draw_curve(ax, recall, precision, precision.mean())
+
+
+@wrong("The dots have the cut-off on the horizontal axis. Recall belongs there.")
+def draw_precision_recall(ax, defaulted, score):
+    cutoffs = np.unique(score)
+    draw_curve(ax, cutoffs, curve_at(cutoffs, defaulted, score)[1], defaulted.mean())
+
+
 # Exercise 3
 
 
@@ -230,71 +251,129 @@ def per_class_scores(matrix):
     return np.diag(matrix) / matrix.sum(), np.diag(matrix) / matrix.sum()
 
 
+@wrong("Every total is raised by 1, which changes every score. Guard only the totals that are 0.")
+def per_class_scores(matrix):
+    return tuple(np.diag(matrix) / (matrix.sum(axis) + 1) for axis in (0, 1))
+
+
+@wrong("A class with an empty row or column is left out. It keeps its place, with a score of 0.")
+def per_class_scores(matrix):
+    return tuple(shares(np.diag(matrix), matrix.sum(axis))[matrix.sum(axis) > 0] for axis in (0, 1))
+
+
 # Exercise 4
 
 
 @examples
-def both_f1s(rng):
-    def scores(classes):
-        return rng.choice(np.arange(5, 100), (2, classes), replace=False) / 100
+def exam_scores(rng):
+    def counts(classes):
+        """The first class is the largest, and the errors above the diagonal are the rarer ones."""
+        matrix = rng.integers(1, 4, (classes, classes)) + 3 * np.tri(classes, dtype=int)
+        matrix[0, 0] += rng.integers(20, 30)
+        return matrix
 
-    yield "there are two classes", *scores(2)
-    yield "there are four classes", *scores(4)
-    yield "one class has a precision and a recall of 0", *scores(3) * [1, 0, 1]
-    yield "every precision and recall is 0", np.zeros(2), np.zeros(2)
+    def scored(matrix):
+        return matrix, *(np.diag(matrix) / matrix.sum(axis) for axis in (0, 1))
+
+    yield "there are two classes", *scored(counts(2))
+    yield "there are four classes", *scored(counts(4))
+    yield (
+        "one class has a precision and a recall of 0",
+        *scored(counts(3) * (1 - np.diag([0, 1, 0]))),
+    )
+    yield "every precision and recall is 0", *scored(counts(2) * [[0, 1], [1, 0]])
 
 
 def harmonic(p, r):
     return np.nan_to_num(2 * p * r / (p + r))
 
 
-@right
-def both_f1s(precisions, recalls):
-    return [harmonic(precisions, recalls).mean(), harmonic(np.mean(precisions), np.mean(recalls))]
+def five_scores(matrix, precisions, recalls, **replaced):
+    p, r = precisions.mean(), recalls.mean()
+    scores = {
+        "accuracy": matrix.diagonal().sum() / matrix.sum(),
+        "precision": p,
+        "recall": r,
+        "mean_of_f1s": harmonic(precisions, recalls).mean(),
+        "f1_of_means": harmonic(p, r),
+    }
+    return tuple((scores | replaced).values())
 
 
 @right
-def both_f1s(precisions, recalls):
+def exam_scores(matrix, precisions, recalls):
+    return list(five_scores(matrix, precisions, recalls))
+
+
+@right
+def exam_scores(matrix, precisions, recalls):
     table = np.array([precisions, recalls])
-    return stats.hmean(table).mean(), stats.hmean(table.mean(axis=1))
+    macros, accuracy = table.mean(axis=1), np.average(recalls, weights=matrix.sum(axis=1))
+    return accuracy, *macros, stats.hmean(table).mean(), stats.hmean(macros)
 
 
-@wrong("The order is reversed. The mean of the F1s comes first.")
-def both_f1s(precisions, recalls):
-    return harmonic(precisions.mean(), recalls.mean()), harmonic(precisions, recalls).mean()
+@wrong("The first result is the balanced accuracy. Plain accuracy counts every pupil equally.")
+def exam_scores(matrix, precisions, recalls):
+    return five_scores(matrix, precisions, recalls, accuracy=recalls.mean())
+
+
+@wrong("The first result is the number of right answers. Accuracy is their share.")
+def exam_scores(matrix, precisions, recalls):
+    return five_scores(matrix, precisions, recalls, accuracy=np.trace(matrix))
+
+
+@wrong("Macro precision and macro recall are swapped. Precision comes first.")
+def exam_scores(matrix, precisions, recalls):
+    return five_scores(matrix, recalls, precisions)
+
+
+@wrong("The two F1s are swapped. The mean of the F1s comes first.")
+def exam_scores(matrix, precisions, recalls):
+    *others, mean_of_f1s, f1_of_means = five_scores(matrix, precisions, recalls)
+    return *others, f1_of_means, mean_of_f1s
 
 
 @wrong("A precision and a recall of 0 give 0/0, which is NaN. Their F1 must be 0.")
-def both_f1s(precisions, recalls):
+def exam_scores(matrix, precisions, recalls):
     p, r = precisions.mean(), recalls.mean()
-    return np.mean(2 * precisions * recalls / (precisions + recalls)), 2 * p * r / (p + r)
+    each = 2 * precisions * recalls / (precisions + recalls)
+    return five_scores(
+        matrix, precisions, recalls, mean_of_f1s=each.mean(), f1_of_means=2 * p * r / (p + r)
+    )
 
 
 @wrong("The F1 of the means is NaN when both means are 0. It needs the same guard as the others.")
-def both_f1s(precisions, recalls):
+def exam_scores(matrix, precisions, recalls):
     p, r = precisions.mean(), recalls.mean()
-    return harmonic(precisions, recalls).mean(), 2 * p * r / (p + r)
+    return five_scores(matrix, precisions, recalls, f1_of_means=2 * p * r / (p + r))
 
 
 @wrong("A class with an F1 of 0 is left out of the mean, which flatters the model.")
-def both_f1s(precisions, recalls):
+def exam_scores(matrix, precisions, recalls):
     found = harmonic(precisions, recalls)[precisions > 0]
-    return found.mean() if len(found) else 0, harmonic(precisions.mean(), recalls.mean())
+    return five_scores(matrix, precisions, recalls, mean_of_f1s=found.mean() if len(found) else 0)
 
 
-@wrong("The second result is the ordinary average of the two means. An F1 is a harmonic mean.")
-def both_f1s(precisions, recalls):
-    return harmonic(precisions, recalls).mean(), (precisions.mean() + recalls.mean()) / 2
+@wrong("A class with an F1 of 0 is left out of the mean, which flatters the model.")
+def exam_scores(matrix, precisions, recalls):
+    found = harmonic(precisions, recalls)[precisions > 0]
+    return five_scores(matrix, precisions, recalls, mean_of_f1s=found.sum() / len(found))
 
 
-@wrong("The first result holds every class's F1. Return their mean.")
-def both_f1s(precisions, recalls):
-    return harmonic(precisions, recalls), harmonic(precisions.mean(), recalls.mean())
+@wrong("The last result is the ordinary average of the two means. An F1 is a harmonic mean.")
+def exam_scores(matrix, precisions, recalls):
+    p, r = precisions.mean(), recalls.mean()
+    return five_scores(matrix, precisions, recalls, f1_of_means=(p + r) / 2)
 
 
-@wrong("Those are the heights at which the wires cross, which are half of the F1s.")
-def both_f1s(precisions, recalls):
-    return harmonic(precisions, recalls).mean() / 2, harmonic(precisions.mean(), recalls.mean()) / 2
+@wrong("The fourth result holds every class's F1. Return their mean.")
+def exam_scores(matrix, precisions, recalls):
+    return five_scores(matrix, precisions, recalls, mean_of_f1s=harmonic(precisions, recalls))
+
+
+@wrong("The last two results are the heights at which the wires cross, which are half of the F1s.")
+def exam_scores(matrix, precisions, recalls):
+    return tuple(np.array(five_scores(matrix, precisions, recalls)) / [1, 1, 1, 2, 2])
 
 
 # Exercise 5: planted clients and models, whose true scores are known.
@@ -353,6 +432,17 @@ class Follower(Reader):
         return first - 0.5 + self.shift_
 
 
+class Hungry(Reader):
+    """It flags everybody, unless it is fitted on at least 1,500 rows of each class."""
+
+    def fit(self, X, y):
+        self.starved_ = np.unique(y, return_counts=True)[1].min() < 1500
+        return super().fit(X, y)
+
+    def log_odds(self, first):
+        return first - 1 + 20 * self.starved_
+
+
 def true_scores(clients, boundary):
     """The precision and recall of flagging every client whose first feature reaches `boundary`."""
     flagged, defaulted = clients["PAY_0"] >= boundary, clients["default"] == 1
@@ -397,13 +487,22 @@ def oversampled_scores(oversampled_scores, rng):
     )
     check.that(
         precision < truth[0] + 0.15,
-        "The recall is right, but the precision is far too high. The scored clients must have the real base rate.",
+        "The precision is far too high. The scored clients must have the real base rate, and the score must be that of class 1 alone.",
         found,
     )
     check.that(
         abs(precision - truth[0]) < 0.05,
         "The recall is right, but the precision is not. It is the share of the flagged clients who default.",
         found,
+    )
+
+
+@case("the model needs many rows of each class")
+def oversampled_scores(oversampled_scores, rng):
+    _, recall = oversampled_scores(Hungry(), planted_clients(rng, 8000, 0.1, 1))
+    check.that(
+        recall < 0.9,
+        "The model is fitted on too few rows. Oversampling keeps every good client of the training set, and repeats the defaulters.",
     )
 
 
@@ -471,6 +570,13 @@ def oversampled_scores(model, clients):
     return scores_at(0.5, fitted_on(model, balanced(learn)), held)[::-1]
 
 
+@wrong("fitted on too few rows")
+def oversampled_scores(model, clients):
+    learn, held = train_test_split(clients, random_state=1)
+    fewer = learn.groupby("default").sample(learn["default"].sum(), random_state=1)
+    return scores_at(0.5, fitted_on(model, fewer), held)
+
+
 # Exercise 6
 
 
@@ -505,7 +611,7 @@ def plan_calls(plan_calls, rng):
         )
         check.that(
             reached < 0.995,
-            "The cut-off flags nearly everybody. Of those that reach the target, take the highest.",
+            "The cut-off flags nearly everybody. Look at three things: the PDs are column 1 of `predict_proba`, `target` is a fraction and not a percentage, and you need the highest cut-off that reaches it.",
             found,
         )
         check.that(
@@ -516,7 +622,7 @@ def plan_calls(plan_calls, rng):
         )
         check.that(
             abs(reached - target) < 0.07,
-            "The cut-off's recall is far from `target`. Work it out from the held-out defaulters' PDs of class 1. If you search a grid, make it fine.",
+            "The cut-off's recall is far from `target`. Work it out from that argument and the held-out defaulters' PDs of class 1. If you search a grid, make it fine.",
             found,
         )
 
@@ -584,7 +690,7 @@ def plan_calls(plan_calls, rng):
         )
     check.that(
         np.allclose((precision, recall), truth, atol=0.006),
-        "Those are not the scores of your cut-off on `test`. Flag each test client whose PD reaches it, and do not round.",
+        "Those are not the scores of your cut-off on `test`. Flag each test client whose PD of class 1 reaches it, and do not round.",
         found,
     )
     check.that(

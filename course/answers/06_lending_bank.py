@@ -241,6 +241,23 @@ def book_profit(defaulted, pds, ead, tau, margin, lgd):
     return tuple(earned(p, ead * (pds < tau), margin, 1 - lgd) for p in (pds, defaulted))
 
 
+@wrong("The realised profit includes the refused firms. They get no loan, and add nothing.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    return earned(pds, ead * (pds < tau), margin, lgd), earned(defaulted, ead, margin, lgd)
+
+
+@wrong("Those are averages over the loans. Return the totals.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    lent = ead * (pds < tau)
+    return tuple(earned(p, lent, margin, lgd) / np.sum(pds < tau) for p in (pds, defaulted))
+
+
+@wrong("In the realised profit, a default costs only `lgd`. That is a share of the loan's EAD.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    each = np.where(defaulted == 1, -lgd, ead * margin)
+    return earned(pds, ead * (pds < tau), margin, lgd), each @ (pds < tau)
+
+
 # Exercise 4
 
 
@@ -314,12 +331,37 @@ def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
     draw_lines(ax, cutoffs, (pds < cutoffs[:, None]) @ each, each.sum(), gain / (gain + loss))
 
 
+@wrong(
+    "The vertical line is at the curve's highest point. τ* comes from the gain and the loss alone."
+)
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    each = gain - defaulted * (gain + loss)
+    profits = (pds < cutoffs[:, None]) @ each
+    draw_lines(ax, cutoffs, profits, each.sum(), cutoffs[profits.argmax()])
+
+
+@wrong("The vertical line is at the lesson's 1/11. Work τ* out from `gain` and `loss`.")
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    each = gain - defaulted * (gain + loss)
+    profits = (pds < cutoffs[:, None]) @ each
+    draw_lines(ax, cutoffs, profits, each.sum(), 1 / 11)
+
+
+@wrong(
+    "The horizontal line assumes that every firm repays. Lending to everybody includes the defaulters."
+)
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    each = gain - defaulted * (gain + loss)
+    profits = (pds < cutoffs[:, None]) @ each
+    draw_lines(ax, cutoffs, profits, gain * len(pds), gain / (gain + loss))
+
+
 # Exercise 5: planted firms, whose true PDs are known.
 
 
-def uniform_firms(rng, firms):
+def uniform_firms(rng, firms, intercept=0.2):
     ratios = pd.DataFrame(rng.random((firms, 5)), columns=list(data.ALTMAN))
-    return ratios, special.expit(0.2 - 4 * ratios["ebit"] - 2 * ratios["sales"]).to_numpy()
+    return ratios, special.expit(intercept - 4 * ratios["ebit"] - 2 * ratios["sales"]).to_numpy()
 
 
 @case("the firms' true PDs follow a logit")
@@ -357,6 +399,18 @@ def approve_loans(approve_loans, rng):
         (given == best).mean(axis=1).min() > 0.85,
         "Many decisions differ from those that the true PDs give. Check that the PDs are calibrated, and that the costs are counted exactly once.",
         found,
+    )
+
+
+@case("defaults are common, and the loss is little more than the gain")
+def approve_loans(approve_loans, rng):
+    (train, risks), (applicants, pds) = uniform_firms(rng, 4000, 3), uniform_firms(rng, 500, 3)
+    train["bankrupt"] = (rng.random(len(train)) < risks).astype(int)
+    given, best = np.asarray(approve_loans(train, applicants, 3, 4)), pds < 3 / 7
+    check.that(
+        np.mean(given == best) > 0.85,
+        "The cut-off is not where the expected profit is zero. Compare it with the formula for τ*.",
+        f"It lent to {given.mean():.0%} of the firms, where {best.mean():.0%} are worth it.",
     )
 
 
@@ -399,6 +453,11 @@ def approve_loans(train, applicants, gain, loss):
 @wrong("are reversed")
 def approve_loans(train, applicants, gain, loss):
     return logit_pds(train, applicants) >= gain / (gain + loss)
+
+
+@wrong("not where the expected profit is zero")
+def approve_loans(train, applicants, gain, loss):
+    return logit_pds(train, applicants) < gain / loss
 
 
 # Exercise 6: planted models, whose true profits are known.
@@ -481,7 +540,7 @@ def choose_policy(choose_policy, rng):
         refuse_perfection(firms, profit, 2)
     check.that(
         mild != harsh,
-        "The same model wins at very different costs. Compare the models by profit, using `gain` and `loss`.",
+        "The same model wins at very different costs. Look at how the profits are computed, from `predict_proba`, `gain` and `loss`, and at how the highest one over all the models is kept.",
         found,
     )
     check.that(
@@ -503,7 +562,7 @@ def choose_policy(choose_policy, rng):
     )
     check.that(
         name == "inflated",
-        "The best model loses when its PDs are too high. Give each model its own best cut-off before you compare them.",
+        "The best model loses when its PDs are too high. Compare the models by realised profit, each at its own best cut-off from the whole range.",
     )
 
 
@@ -521,7 +580,7 @@ def choose_policy(choose_policy, rng):
             refuse_perfection(firms, profit, gain)
             check.that(
                 abs(cutoff - formula) > 1e-9,
-                "That is the cut-off from the formula, which needs calibrated PDs. Search for the one that earns most.",
+                "That is the cut-off from the formula, where the expected profit is highest. These PDs are not calibrated, so search by the realised profit.",
                 found,
             )
         check.that(
@@ -554,7 +613,7 @@ def choose_policy(choose_policy, rng):
     )
     check.that(
         profit < truth + 0.18 * gain,
-        "The profit is too high. Divide by all applicants, refused or not, and keep `bankrupt` out of the features.",
+        "The profit is too high for that cut-off. Divide by all applicants, refused or not. Check too that the PDs come from `predict_proba`, without `bankrupt` among the features.",
         found,
     )
     check.that(

@@ -103,6 +103,12 @@ def r2_against_history(returns, forecasts):
     return 1 - np.abs(actual - forecasts).sum() / np.abs(actual - means).sum()
 
 
+@wrong("The benchmark forgets the oldest months. The historical mean uses all the earlier returns.")
+def r2_against_history(returns, forecasts):
+    means = pd.Series(returns).rolling(len(returns) - len(forecasts)).mean().shift()
+    return r2_with(means.to_numpy()[-len(forecasts) :], returns, forecasts)
+
+
 # Exercise 2
 
 
@@ -167,6 +173,12 @@ def purged_rows(n, first, last, horizon, embargo):
     return list(range(max(first - horizon + 1, 0), min(last + horizon + embargo, n)))
 
 
+@wrong("Near the start, a slice ends at a negative number, which counts from the end of the rows.")
+def purged_rows(n, first, last, horizon, embargo):
+    rows = list(range(n))
+    return rows[: first - horizon + 1] + rows[last + horizon + embargo :]
+
+
 # Exercise 3
 
 
@@ -220,6 +232,16 @@ def returns_after_costs(positions, returns, cost):
 @wrong("The first position is compared with the last one. Before the first month it was 0.")
 def returns_after_costs(positions, returns, cost):
     return positions * returns - cost * np.abs(positions - np.roll(positions, 1))
+
+
+@wrong("Each trade is charged a month early. Compare each position with the one before it.")
+def returns_after_costs(positions, returns, cost):
+    return positions * returns - cost * np.abs(np.diff(positions, append=0))
+
+
+@wrong("The first month is NaN, because it has no earlier position. The fund starts at 0.")
+def returns_after_costs(positions, returns, cost):
+    return positions * returns - cost * np.abs(np.diff(positions, prepend=np.nan))
 
 
 # Exercise 4
@@ -358,6 +380,21 @@ def trend_rule_sharpe(excess, window):
     return sharpe_of(rising(excess.shift(), window) * excess)
 
 
+@wrong("The products are moved, so each position still earns a return that helped to set it.")
+def trend_rule_sharpe(excess, window):
+    return sharpe_of((rising(excess, window) * excess).shift().iloc[window:])
+
+
+@wrong("The positions wait for a whole window. The trend is known at the end of its last month.")
+def trend_rule_sharpe(excess, window):
+    return sharpe_of((rising(excess, window).shift(window) * excess).iloc[window:])
+
+
+@wrong("The months in cash are left out. They count too, with an excess return of 0.")
+def trend_rule_sharpe(excess, window):
+    return sharpe_of(excess[rising(excess.shift(), window) == 1])
+
+
 # Exercise 6
 
 PREDICTORS = [
@@ -449,7 +486,7 @@ def time_the_bond(time_the_bond, rng):
         )
         check.that(
             known > 0 or differs[:13].any(),
-            "The forecasts ignore a year of new returns. Refit at least every twelve rows, on all the rows so far.",
+            "The forecasts ignore a year of new returns. Refit at least every twelve rows, and include the latest rows.",
         )
     changed = table.copy()
     changed.iloc[first + 5 :, :-1] = changed.iloc[first + 5 :, :-1] * rng.uniform(2, 9, 16) + 3
@@ -477,6 +514,7 @@ def time_the_bond(time_the_bond, rng):
     held = forecasts > 0
     gross, trades = np.where(held, actual, 0), held != np.r_[False, held[:-1]]
     net = np.where(trades, gross - cost, gross)
+    sides, late = np.sign(forecasts), np.r_[0, held[:-1]]
     found = f"It gave {timing:.3f} and {holding:.3f}. Your forecasts give {sharpe_of(net):.3f}, and buy-and-hold {sharpe_of(actual):.3f}."
     if reports(timing, net) and reports(holding, actual):
         return
@@ -504,6 +542,14 @@ def time_the_bond(time_the_bond, rng):
         (
             reports(timing, gross - cost * held),
             "The cost is charged in every month in bonds. Charge it when the position changes.",
+        ),
+        (
+            reports(timing, sides * actual - cost * abs(sides - np.r_[0, sides[:-1]])),
+            "The fund sells short when a forecast is negative. Our rule holds cash then.",
+        ),
+        (
+            reports(timing, late * actual - cost * (late != np.r_[0, late[:-1]])),
+            "The positions are a month late. `next_return` is already the following month's return.",
         ),
     ]:
         check.that(not mistaken, sentence, found)
@@ -608,6 +654,11 @@ def mean_variance_positions(rng):
 @right
 def mean_variance_positions(forecasts, variances, gamma):
     return [min(max(f / v / gamma, 0), 1.5) for f, v in zip(forecasts, variances)]
+
+
+@right
+def mean_variance_positions(forecasts, variances, gamma):
+    return np.where(forecasts > 0, np.minimum(forecasts / (gamma * variances), 1.5), 0)
 
 
 @wrong("The positions are not limited to the range from 0 to 1.5.")
