@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any
 
 from helpers import compare, diagnose, session, units
@@ -29,7 +30,14 @@ def answer(function: Any, step: str = "") -> None:
     elif step not in now.checks.steps.get(name := _name(function, now.checks), ()):
         session.unfinished("Not checked. This notebook and its checks are from different ZIPs.")
     else:
-        session.report(*_try(now, now.checks, name, function, step))
+        label, _, error, remark = _try(now, now.checks, name, function, step)
+        # One mistake often fails several steps, and the first of them says most truly why.
+        for earlier in takewhile(step.__ne__, now.checks.steps[name]):
+            same_answer = now.checked.get((label, earlier), ("", None))[1] is function
+            if same_answer and isinstance(now.results[label, earlier], Mistake) and error:
+                error = Mistake(f'Begin with the check above, "{earlier}". Then run this again.')
+                break
+        session.report(label, step, error, remark)
 
 
 def passed(*functions: Any) -> bool:

@@ -129,7 +129,7 @@ def brief(value: Any) -> str:
         case pd.DataFrame() if value.size > 40:
             return f"a table of {len(value):,} rows and {value.shape[1]} columns"
         case pd.DataFrame() | pd.Series():
-            return f"\n{value.to_string(max_rows=8)}\n".replace("\n", "\n    ")
+            return f"\n{value.to_string(max_rows=12)}\n".replace("\n", "\n    ")
         case FunctionType():
             return f"<function {value.__name__}>"
         case _:

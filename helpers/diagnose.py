@@ -88,6 +88,10 @@ class Trial:
         sentence, place = self._listed(outcomes), ""
         if not sentence and "error" in outcome:
             sentence, place = self._error(outcome)
+            # The line that stops is often not the line that is wrong.
+            if self.visible and habits.is_vague(outcome["key"]):
+                edit, cause = self._edit([shown, *failing])
+                sentence, place = (edit, cause) if edit else (sentence, place)
         if not sentence and not task.draws and outcome["value"] is None:
             sentence = compare.symptom(None, right)
         if not sentence:
@@ -104,6 +108,9 @@ class Trial:
         detail = f"  {self._call(task.examples[shown][1])}{self._result(outcome, right)}"
         if not (sentence or task.draws) and self.visible:
             place, worked = self._turning_point(shown)
+            # What is right says less than which part or clause is wrong.
+            if place.startswith("On line") and (self._parts(outcomes) or self._clauses(failing)):
+                place = ""
             detail += worked
         named = bool(sentence)
         sentence = sentence or compare.symptom(outcome["value"], right) or BARE
@@ -288,6 +295,7 @@ class Trial:
             form = "The result does not have the form that the task asks for. Read what to return."
             failure = Mistake(form, f"The check stopped with {error!r:.200}", named=False)
         habit, place = ("", "") if failure.__cause__ else self._habit(sure=True)
+        habit = habit or self._habit(sure=False)[0]
         lines = [habit, failure.sentence, f"It fails when {clause}.", place]
         mistake = Mistake("\n".join(filter(None, lines)), failure.detail)
         for given, outcome in calls[-2:]:

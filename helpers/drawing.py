@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from helpers import relations
+
 Drawing = dict[str, Any]
 DATA_ARE_RIGHT = "The data are right"
 
@@ -21,9 +23,16 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
     series: list[tuple[str, Any, Any]] = []
+    # Other readings of a line count in the student's favour: its markers, or its steps undone.
+    also: list[tuple[str, Any, Any]] = []
     for line in ax.lines:
-        points = (line.get_transform() - ax.transData).transform(line.get_path().vertices)
-        series.append(("dots" if line.get_linestyle() == "None" else "line", line, points))
+        to_data = (line.get_transform() - ax.transData).transform
+        joined, points = line.get_linestyle() != "None", to_data(line.get_xydata())
+        series.append(
+            ("line", line, to_data(line.get_path().vertices)) if joined else ("dots", line, points)
+        )
+        also += [("line", line, points)] * (line.get_drawstyle() != "default")
+        also += [("dots", line, points)] * (joined and line.get_marker() not in ("None", "", None))
     for group in ax.collections:
         segments: list = getattr(group, "get_segments", list)()
         series += [("line", group, s) for s in segments] or [("dots", group, group.get_offsets())]
@@ -35,11 +44,17 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         ticks = [tick.get_text() for tick in (ax.xaxis, ax.yaxis)[along].get_ticklabels()]
     legend = ax.get_legend() or next(iter(ax.figure.legends), None)
     return {
-        "series": [(kind, str(by.get_label()), np.asarray(xy, float)) for kind, by, xy in series],
+        "series": [_plain(*one) for one in series],
+        "also": [_plain(*one) for one in also],
         "names": [tick for tick in ticks if re.search("[a-zA-Z]", tick) and "$" not in tick],
         "axes": (ax.get_xlabel().strip(), ax.get_ylabel().strip()),
         "legend": len(legend.get_texts()) if legend else 0,
     }
+
+
+def _plain(kind: str, artist: Any, points: Any) -> tuple[str, str, np.ndarray]:
+    points = np.ma.filled(np.ma.asarray(points, float), np.nan).reshape(-1, 2)
+    return kind, str(artist.get_label()), points[np.isfinite(points).all(axis=1)]
 
 
 def fault(got: Drawing, expected: Drawing) -> str:
@@ -52,6 +67,8 @@ def fault(got: Drawing, expected: Drawing) -> str:
     for kind, label, points in expected["series"]:
         what = f"the {kind}" + ("" if label.startswith("_") else f' for "{label}"')
         if not (found := _matches(kind, points, got)):
+            if kind == "dots" and _matches("line", points, got):
+                return f"The points of {what} are joined by a line, and not shown as dots."
             for change, sentence in (
                 (points[:, ::-1], f"The horizontal and vertical values of {what} are swapped."),
                 (points * [1, 100], f"The values of {what} are 100 times too large."),
@@ -62,8 +79,12 @@ def fault(got: Drawing, expected: Drawing) -> str:
                 if len(change) > 1 and _matches(kind, change, got):
                     return sentence
             for axis, name in ((0, "vertical"), (1, "horizontal")):
-                if any(_close(xy[:, axis], points[:, axis]) for *_, xy in got["series"]):
-                    return f"The {name} positions of {what} are wrong."
+                for own in (xy for *_, xy in got["series"] if _close(xy[:, axis], points[:, axis])):
+                    own, right = own[:, 1 - axis], points[:, 1 - axis]
+                    if axis and len(own) > 2 and _close(own, np.arange(len(own))):
+                        return f"No horizontal values were given for {what}, so they are 0, 1, 2…"
+                    words = relations.relation([own], [right], [len(own)], 1e-6)
+                    return f"The {name} position of {what} {words or 'is wrong'}."
             return f"The figure does not have {what}, or has it in the wrong place."
         misnamed += all(_fits_another(own, label, labels) for own in found)
     # One name may share a word with another series by chance. Two that do were exchanged.
@@ -84,12 +105,13 @@ def fault(got: Drawing, expected: Drawing) -> str:
 
 def _matches(kind: str, points: np.ndarray, got: Drawing) -> list[str]:
     """The labels of the student's series that show these points."""
+    shown = got["series"] + got["also"]
     if kind == "line":
         # A straight guide, such as a diagonal, may be drawn to any length.
         wanted = _corners(points)
         return [
             label
-            for _, label, xy in got["series"]
+            for _, label, xy in shown
             if len(xy) > 1
             and (
                 any(_close(_corners(way), wanted) for way in (xy, xy[::-1]))
@@ -97,10 +119,8 @@ def _matches(kind: str, points: np.ndarray, got: Drawing) -> list[str]:
             )
         ]
     # Dots and bars may have been drawn one at a time, or a colour at a time.
-    candidates = [
-        (label, xy) for own, label, xy in got["series"] if (own == "bars") == (kind == "bars")
-    ]
-    pooled = [xy for own, _, xy in got["series"] if own == kind]
+    candidates = [(label, xy) for own, label, xy in shown if own == kind]
+    pooled = [xy for own, _, xy in shown if own == kind]
     candidates += [("", np.vstack(pooled))] if pooled else []
     keep = slice(1, 2) if kind == "bars" else slice(2)
     return [
@@ -110,7 +130,6 @@ def _matches(kind: str, points: np.ndarray, got: Drawing) -> list[str]:
 
 def _corners(points: np.ndarray) -> np.ndarray:
     """A line without the points that do not change its course."""
-    points = points[np.isfinite(points).all(axis=1)]
     points = points[np.r_[True, np.abs(np.diff(points, axis=0)).sum(axis=1) > 1e-12][: len(points)]]
     if len(points) < 3:
         return points

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, count
@@ -14,59 +15,75 @@ from helpers.task import TooSlow, agrees, call, limited, quiet
 
 #: The most telling first. An edit may only cancel the mistake, so the later ones claim less.
 SENTENCES = {
+    "integers": "An array of whole numbers cannot hold fractions, so they are cut off. Make it an array of floats.",
+    "tilde": "`~` does not turn 0 and 1 into each other. It needs True and False, as a comparison gives them.",
     "boundary": "A comparison treats equal values the wrong way: think again about `<` and `<=`, or `>` and `>=`.",
     "axis": "A calculation runs along the wrong axis, or over the whole array at once.",
     "discarded": "A result is computed and then thrown away. Such a call returns a new value; it changes nothing in place.",
+    "logic": '"And" and "or" are confused: must both conditions hold, or is one enough?',
+    "refit": "A transformer is fitted again on rows that it should only transform.",
+    "rounding": "A value is rounded, or rounded the wrong way.",
+    "one": "A count, a position or a limit is off by one.",
+    "entry": "The wrong row, column or entry is picked.",
+    "extra": "There is a step or a term that the task does not ask for.",
     "inside": "A line stands inside a loop or an `if`, but belongs outside it.",
     "outside": "A line stands outside a loop, but must be done in every round.",
     "overwritten": "A value is overwritten where it should be added to, or the reverse.",
     "shared": "One object is changed or fitted again and again, where each use needs its own copy.",
     "sequence": "Two steps are done in the wrong order.",
-    "one": "A count, a position or a limit is off by one.",
-    "entry": "The wrong row, column or entry is picked.",
-    "extra": "There is a step or a term that the task does not ask for.",
     "option": "A function's setting is not the one that the task needs. Read about its options.",
     "flag": "A True or False should be the opposite.",
-    "fixed": "A fixed value stands where an argument or a variable belongs.",
+    "extreme": "The largest is taken where the smallest is needed, or the reverse.",
+    "summary": "The values are summed up in the wrong way: is it their sum, mean, median, count or largest that you need?",
+    "position": "A position is used where a value or a label is needed, or the reverse.",
+    "spread": "The variance and the standard deviation are confused.",
+    "logarithm": "The wrong logarithm is used. `np.log` is the natural one.",
+    "percent": "`percentile` counts from 0 to 100, and `quantile` from 0 to 1.",
     "function": "A related function is needed here, not this one.",
     "comparison": "A comparison points the wrong way, or picks the wrong group.",
     "brackets": "The operations happen in the wrong order: look at the brackets.",
     "end": "A slice takes the wrong part of an array.",
     "order": "Two values are the wrong way round.",
+    "variable": "The wrong variable is used in one place.",
+    "fixed": "A fixed value stands where an argument or a variable belongs.",
     "number": "A fixed number is wrong.",
     "product": "`*` multiplies entry by entry, and `@` forms weighted sums. The other one is needed here.",
-    "shape": "An array lies the wrong way: a row where a column is needed, or the reverse.",
-    "sorting": "The values here need to be sorted, reversed or freed of repeats.",
+    "divide": "It multiplies where it should divide, or the reverse.",
+    "sign": "One term has the wrong sign.",
+    "operator": "With another arithmetic operator in one place, every example would be right.",
+    "repeats": "Values that occur several times are used several times, where each distinct one is needed once.",
+    "sorting": "The values are taken in the wrong order: they are not sorted, or are sorted the wrong way.",
     "mask": "A selection picks the wrong rows. A mask must be True or False, and True for the rows that you want.",
     "total": "Values are used one by one, where their sum or mean is needed.",
-    "sign": "With the opposite sign in one place, every example would be right.",
-    "operator": "With another arithmetic operator in one place, every example would be right.",
-    "variable": "With another variable in one place, every example would be right.",
-    "missing": "One more step would make every example right: a square, a root, a logarithm, an absolute value, a factor or a complement.",
+    "shape": "With one array turned round (a row for a column), every example would be right.",
+    "complement": "A probability or a share is used where its complement is needed.",
+    "size": "A value keeps its sign where only its size should count.",
+    "power": "A square or a square root is missing.",
+    "scale": "A logarithm or an exponential is missing.",
+    "factor": "A factor of 2 is missing, or is there once too often.",
+    "inverse": "A ratio is upside down.",
+    "term": "A term of 1 is missing from the formula.",
 }  # fmt: skip
 _OPERATORS: dict[type, list[type]] = {
     **{a: [b] for pair in [(ast.Add, ast.Sub), (ast.BitAnd, ast.BitOr), (ast.And, ast.Or), (ast.Eq, ast.NotEq), (ast.In, ast.NotIn), (ast.FloorDiv, ast.Mod)] for a, b in (pair, pair[::-1])},
     ast.Mult: [ast.Div, ast.Add], ast.Div: [ast.Mult, ast.FloorDiv], ast.Pow: [ast.Mult], ast.MatMult: [ast.Mult],
     ast.Lt: [ast.LtE, ast.Gt], ast.LtE: [ast.Lt, ast.GtE], ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE],
 }  # fmt: skip
-_OPPOSITES = "min max,argmin argmax,minimum maximum,sum mean,any all"
-_RELATED = (
-    "sum mean median len prod cumsum size count max,std var,log log10 log2 exp log1p,floor ceil round int,"
-    "argmax max idxmax,argmin min idxmin,sort argsort,transform fit_transform,loc iloc,append extend,"
-    "percentile quantile,cumsum cumprod cummax,ffill bfill,diff pct_change,zeros ones,pdf cdf logpdf,pmf logpmf"
-)  # fmt: skip
+_OPPOSITES = {"extreme": "min max,argmin argmax,minimum maximum,idxmin idxmax", "summary": "sum mean", "logic": "any all"}  # fmt: skip
+_RELATED = {
+    "summary": "sum mean median len size count max", "spread": "std var", "logarithm": "log log10 log2 log1p",
+    "rounding": "floor ceil round int", "position": "argmax max idxmax,argmin min idxmin,sort argsort,loc iloc",
+    "refit": "transform fit_transform", "percent": "percentile quantile",
+    "function": "append extend,sum cumsum prod cumprod cummax,ffill bfill,diff pct_change,zeros ones,pdf cdf logpdf,pmf logpmf,max maximum,min minimum,mean nanmean",
+}  # fmt: skip
 # The expression stands for `_`.
 _WRAPPERS = {
-    "one": ["_ + 1", "_ - 1"],
-    "sign": ["-_"],
-    "shared": ["_copy(_)", "_clone(_)"],
-    "shape": ["_.T", "_[:, None]"],
-    "sorting": ["_[::-1]", "_np.sort(_)", "_np.unique(_)"],
-    "mask": ["~_", "_ == 1"],
-    "total": ["_np.sum(_)", "_np.mean(_)"],
-    "missing": ["1 - _", "abs(_)", "_ ** 2", "_np.sqrt(_)", "_np.log(_)", "_np.exp(_)", "_ / 2", "2 * _", "1 / _"],
+    "one": ["_whole(_) + 1", "_whole(_) - 1"], "term": ["_ + 1", "_ - 1"], "sign": ["-_"], "shared": ["_copy(_)", "_clone(_)"],
+    "shape": ["_.T", "_[:, None]"], "sorting": ["_[::-1]", "_np.sort(_)"], "repeats": ["_np.unique(_)"], "mask": ["~_", "_ == 1"],
+    "total": ["_np.sum(_)", "_np.mean(_)"], "complement": ["1 - _"], "size": ["abs(_)"], "power": ["_ ** 2", "_np.sqrt(_)"],
+    "scale": ["_np.log(_)", "_np.exp(_)"], "factor": ["_ / 2", "2 * _"], "inverse": ["1 / _"],
 }  # fmt: skip
-_OPTIONS = {"axis": ["axis=0", "axis=1", "axis=1, keepdims=True"], "shape": ["keepdims=True"], "option": ["ddof=0", "ddof=1", "ascending=False", "reverse=True", "side='right'", "dtype=float", "replace=False"]}  # fmt: skip
+_OPTIONS = {"axis": ["axis=0", "axis=1", "axis=1, keepdims=True"], "shape": ["keepdims=True"], "option": ["ddof=0", "ddof=1", "ascending=False", "reverse=True", "side='right'", "replace=False"], "integers": ["dtype=float"]}  # fmt: skip
 Edits = Iterator[tuple[str, Any]]
 
 
@@ -74,8 +91,8 @@ def slips(node: ast.AST) -> Edits:
     """The smallest changes to one node. The audit makes its mutants with these."""
     match node:
         case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.AugAssign(op=op):
-            kind = "sign" if isinstance(op, ast.Add | ast.Sub) else "operator"
-            yield from ((kind, _like(node, op=other())) for other in _OPERATORS.get(type(op), []))
+            for other in _OPERATORS.get(type(op), []):
+                yield _between(type(op), other), _like(node, op=other())
             if isinstance(node, ast.BinOp) and isinstance(op, ast.Sub | ast.Div | ast.MatMult):
                 yield "order", _like(node, left=node.right, right=node.left)
         case ast.Compare(ops=[first, *rest]):
@@ -99,19 +116,28 @@ def _like(node: ast.AST, **fields: object) -> ast.AST:
     return changed
 
 
-def _renamed(node: ast.AST, families: str) -> Edits:
+def _between(*operators: type) -> str:
+    """The kind of slip that it is to confuse two operators."""
+    pairs: dict[str, set[type]] = {"sign": {ast.Add, ast.Sub}, "divide": {ast.Mult, ast.Div}, "product": {ast.Mult, ast.MatMult}, "logic": {ast.And, ast.Or, ast.BitAnd, ast.BitOr}}  # fmt: skip
+    return next((kind for kind, pair in pairs.items() if pair >= set(operators)), "operator")
+
+
+def _renamed(node: ast.AST, families: dict[str, str]) -> Edits:
     field = "attr" if isinstance(node, ast.Attribute) else "id"
-    for family in map(str.split, families.split(",")):
-        if getattr(node, field, None) in family and not isinstance(vars(node)["ctx"], ast.Store):
-            others = [name for name in family if name != getattr(node, field)]
-            yield from (("function", _like(node, **{field: name})) for name in others)
+    own = getattr(node, field, None)
+    if own and not isinstance(vars(node)["ctx"], ast.Store):
+        for kind, family in ((k, f.split()) for k in families for f in families[k].split(",")):
+            others = [name for name in family if name != own and own in family]
+            yield from ((kind, _like(node, **{field: name})) for name in others)
 
 
 def _code(template: str, node: ast.AST) -> ast.expr:
-    text = (
-        template.replace("_np", "\0np").replace("_c", "\0c").replace("_", f"({ast.unparse(node)})")
-    )
-    return ast.parse(text.replace("\0", "_"), mode="eval").body
+    text = re.sub(r"\b_\b", lambda _: f"({ast.unparse(node)})", template)
+    return ast.parse(text, mode="eval").body
+
+
+def _whole(value: Any) -> Any:
+    return value if np.asarray(value).dtype.kind in "iu" else None
 
 
 def _rewrites(node: ast.AST, variables: list[str]) -> Edits:
@@ -123,6 +149,8 @@ def _rewrites(node: ast.AST, variables: list[str]) -> Edits:
             yield from (("variable", _like(node, id=other)) for other in variables if other != name)
         case ast.Constant():
             yield from (("fixed", ast.Name(other, ast.Load())) for other in variables)
+        case ast.UnaryOp(ast.Invert(), operand):
+            yield "tilde", _code("~(_whole(_) > 0)", operand)
         case ast.Slice(lower, upper, None) if bool(lower) != bool(upper):
             yield "end", ast.Slice(upper, lower, None)
             yield "end", ast.Slice(upper and _code("-_", upper), lower and _code("-_", lower), None)
@@ -138,12 +166,12 @@ def _rewrites(node: ast.AST, variables: list[str]) -> Edits:
                 *arguments[:1],
                 *([function.value] if isinstance(function, ast.Attribute) else []),
             ]
-            yield from (("extra", part) for part in inner)
+            rounds = ast.unparse(function).endswith(("round", "int", "floor", "ceil"))
+            yield from (("rounding" if rounds else "extra", part) for part in inner)
         case ast.BinOp(left, op, right):
             yield from (("extra", left), ("extra", right))
             for other in (ast.Div, ast.MatMult, ast.Sub, ast.Mult):
-                is_product = {other, type(op)} == {ast.Mult, ast.MatMult}
-                yield "product" if is_product else "operator", _like(node, op=other())
+                yield _between(type(op), other), _like(node, op=other())
             if isinstance(right, ast.Constant):
                 yield "operator", _like(node, op=ast.Pow())
             if isinstance(left, ast.BinOp):
@@ -254,7 +282,7 @@ def mending_edit(
     from sklearn.base import clone
 
     def mends(function: Any, tree: ast.Module) -> bool:
-        tools = {"_np": np, "_copy": copy.deepcopy, "_clone": clone}
+        tools = {"_np": np, "_whole": _whole, "_copy": copy.deepcopy, "_clone": clone}
         with suppress(Exception):
             mended = source.rebuilt(functions, function, tree, tools)
             return all(

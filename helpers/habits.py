@@ -25,7 +25,9 @@ ERRORS = {
     "can be converted to Python scalars|convert the series to": "A function for one number (`math.…`, `float`, `int`) was given an array. Use NumPy's version.",
     "None of \\[.*Index|KeyError: '?\\[[\\d, ]+\\] not in index|KeyError: (np.int\\d+\\()?-?\\d": "Square brackets look up a label or key here, and it does not exist. To take rows of a table by position, use `.iloc[…]`.",
     "InvalidIndexError|KeyError: \\(": "A table was indexed like a NumPy array. Use `.iloc[…]`, or turn it into an array first.",
-    "KeyError": "A column or key is looked up that does not exist. Check its spelling, and that a variable's name is not in quotes.",
+    "not found in axis": "`drop` did not find that label. It looks among the rows, unless you write `columns=…`.",
+    "has no attribute '\\w+_'": "A model is used before it has been fitted. If you fit a copy, keep that copy and use it.",
+    "KeyError": "A column or key is looked up that this input does not have. Do not type in a name that the arguments should supply.",
     "out of bounds for array of dimension|too many indices|No axis named": "An array has fewer dimensions than the code assumes.",
     "out of bounds|out-of-bounds|index out of range": "An index goes past the end. Positions start at 0 and stop at the length minus 1.",
     "valid indices|must be integers|must be of integer|interpreted as an integer": "A position or a count must be a whole number. `/` always gives a float: use `//` or `int`.",
@@ -58,13 +60,24 @@ SENTENCES = ERRORS | {
     "unused": "Your function never uses its argument `{1}`.",
     "return": "`return` stands inside the loop, so the function ends in the first round.",
     "same rows": "`[[…]] * n` repeats one and the same list, so changing one row changes them all.",
+    "column": "Column 0 of `predict_proba` is the probability of the first class, which is not the event that you forecast.",
+    "percentile": "`np.percentile` counts from 0 to 100. For a share such as 0.95, use `np.quantile`.",
+    "discarded": "A result is computed and then thrown away. This method returns a new value, and changes nothing in place.",
+    "best": "The best value so far is never updated, so each candidate is compared with the starting value.",
+    "emptied": "`{0}` is emptied in every round of the loop, so only the last round remains.",
     "len": "`len` counts every entry of a comparison, True or False. `.sum()` counts the True ones.",
 }
+_RETURNING = {"dropna", "fillna", "drop", "sort_values", "reset_index", "astype", "clip", "lower", "replace", "reshape", "shift"}  # fmt: skip
 
 
 def builtin_name(error: BaseException) -> str:
     """The nearest of Python's own error types. Any other type's name could carry data."""
     return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
+
+
+def is_vague(key: str) -> bool:
+    """Whether an error tells only that things do not fit, and not why."""
+    return not key or any(word in key for word in ("broadcast", "wrong length", "out of bounds"))
 
 
 def explained(error: BaseException) -> dict[str, Any]:
@@ -109,4 +122,44 @@ def habit(answer: Any) -> tuple[str, str, int, tuple[int, str]] | None:
                 return "same rows", "", 0, source.place(function, node)
             case ast.Call(ast.Name("len"), [ast.Compare()]):
                 return "len", "", 0, source.place(function, node)
+            case ast.Subscript(
+                ast.Call(ast.Attribute(attr="predict_proba")), ast.Tuple([_, ast.Constant(0)])
+            ) if "-" not in source.place(function, node)[1]:
+                return "column", "", 0, source.place(function, node)
+            case ast.Call(
+                ast.Attribute(attr="percentile"),
+                [_, ast.Constant(float(share)) | ast.List([*_, ast.Constant(float(share))])],
+            ) if share < 1:
+                return "percentile", "", 0, source.place(function, node)
+            case ast.Expr(ast.Call(ast.Attribute(attr=method))) if (
+                method in _RETURNING and "inplace" not in ast.unparse(node)
+            ):
+                return "discarded", "", 0, source.place(function, node)
+            case ast.For() if found_in_loop := _loop_slip(node, nodes):
+                return *found_in_loop[:2], 0, source.place(function, found_in_loop[2])
     return ("unused", "", unused[0], (0, "")) if unused else None
+
+
+def _loop_slip(loop: ast.For, function: list[ast.AST]) -> tuple[str, str, ast.AST] | None:
+    def bound(nodes: Any) -> set[str]:
+        return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+
+    later = [n for n in function if getattr(n, "lineno", 0) > (loop.end_lineno or 0)]
+    for node in loop.body:
+        match node:
+            case ast.If(
+                ast.Compare(_, [ast.Gt() | ast.GtE() | ast.Lt() | ast.LtE()], [ast.Name(best)]),
+                [ast.Assign(), *_],
+                [],
+            ):
+                starts = [
+                    n for n in function if isinstance(n, ast.Assign) and best in bound(ast.walk(n))
+                ]
+                if best not in bound(ast.walk(loop)) and any(
+                    "inf" in ast.unparse(n) or "best" in best for n in starts
+                ):
+                    return "best", "", node
+            case ast.Assign([ast.Name(name)], ast.List([]) | ast.Dict([])):
+                if any(getattr(n, "id", "") == name for n in later) and name not in bound(later):
+                    return "emptied", name, node
+    return None

@@ -39,7 +39,7 @@ _CHANGES: dict[str, Callable[[np.ndarray, int], Any]] = {
     "lacks its first entry": lambda e, n: e[1:],
     "lacks its last entry": lambda e, n: e[:-1],
     "covers only the first row: look for a `return` inside a loop, or a `[0]`": lambda e, n: e[0],
-    "covers only the last row: a loop overwrites its earlier results": lambda e, n: e[-1],
+    "covers only the last row or round: a loop overwrites its earlier results": lambda e, n: e[-1],
     "is one total, where the task wants each value": lambda e, n: e.sum(),
     "is one average, where the task wants each value": lambda e, n: e.mean(),
     "is a running total of the right values": lambda e, n: e.cumsum(axis=0),

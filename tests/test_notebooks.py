@@ -2,11 +2,13 @@
 
 import json
 import re
+import runpy
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from course.checks.key import key_of
 from course.model.answers import Mark, read_answers
 from course.model.exercise import Quiz, Written
 from course.model.notebook import Role, role
@@ -16,6 +18,7 @@ from course.store.masters import load_units
 
 CHECKOUT = Course.around(Path(__file__))
 UNITS = load_units(CHECKOUT)
+ADVICE = "Run `mlfin release`."
 each_unit = pytest.mark.parametrize("lesson", UNITS, ids=lambda unit: unit.name)
 
 
@@ -42,17 +45,20 @@ def stated_minutes(unit):
 
 @each_unit
 def test_the_release_has_not_drifted(lesson):
-    def comparable(files):
-        # The last digit of a result may depend on the processor. The audit runs the real ones.
-        return {
-            name: re.sub(rb"(\.\d\d)\d+(e-\d+)?", rb"\1", text) if name.endswith(".py") else text
-            for name, text in files.items()
-        }
-
-    released = comparable(released_files(CHECKOUT.release(lesson.name)))
-    fresh = comparable(unit_files(lesson))
-    differing = [name for name in released | fresh if released.get(name) != fresh.get(name)]
-    assert differing == [], "Run `mlfin release`."
+    name = f"checks/{lesson.name}.py"
+    released, fresh = released_files(CHECKOUT.release(lesson.name)), unit_files(lesson)
+    old, new = (files.pop(name).decode() for files in (released, fresh))
+    assert [key for key in released | fresh if released.get(key) != fresh.get(key)] == [], ADVICE
+    # The last digit of a result may depend on the processor, so results are compared as values.
+    assert old.partition("_TASKS =")[0] == new.partition("_TASKS =")[0], ADVICE
+    shipped = runpy.run_path(str(CHECKOUT.release(lesson.name).parent / name))["CHECKS"]
+    checks = key_of(lesson).checks
+    assert (shipped.cells, shipped.steps) == (checks.cells, checks.steps), ADVICE
+    for exercise, steps in checks.steps.items():
+        for theirs, ours in ([c.visible(exercise, s) for c in (shipped, checks)] for s in steps):
+            assert len(theirs.expected) == len(ours.expected), ADVICE
+            assert all(map(theirs.agrees, ours.expected, theirs.expected)), ADVICE
+            assert [m[0] for m in theirs.mistakes] == [m[0] for m in ours.mistakes], ADVICE
 
 
 @each_unit

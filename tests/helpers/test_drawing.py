@@ -28,6 +28,8 @@ def two_lines(first, second):
     [
         (lambda ax: ax.plot([4, 3, 2, 1], [2, 1.5, 1, 3], "o-"), lambda ax: ax.plot(X, Y)),
         (lambda ax: [ax.plot(x, y, "o") for x, y in zip(X, Y)], lambda ax: ax.scatter(X, Y)),
+        (lambda ax: ax.plot([*X, 5], [*Y, np.nan], "o"), lambda ax: ax.scatter(X, Y)),
+        (lambda ax: ax.step(X, Y), lambda ax: ax.plot(X, Y)),
         (lambda ax: ax.axhline(2), lambda ax: ax.plot([0, 9], [2, 2])),
         (lambda ax: ax.axline((0, 0), slope=1), lambda ax: ax.plot([0, 1], [0, 1])),
         (lambda ax: ax.barh(list("abc"), Y), lambda ax: ax.bar(list("abc"), Y)),
@@ -43,8 +45,10 @@ def test_another_way_to_show_the_same_data_passes(theirs, ours):
     [
         (lambda ax: None, lambda ax: ax.plot(X, Y), "Nothing was drawn"),
         (lambda ax: ax.plot(X, 100 * Y), lambda ax: ax.plot(X, Y), "100 times too large"),
-        (lambda ax: ax.plot(Y), lambda ax: ax.plot(X, Y), "horizontal positions"),
-        (lambda ax: ax.axhline(1), lambda ax: ax.axhline(2), "vertical positions"),
+        (lambda ax: ax.plot(Y), lambda ax: ax.plot(X, Y), "No horizontal values"),
+        (lambda ax: ax.plot(X, Y), lambda ax: ax.scatter(X, Y), "not shown as dots"),
+        (lambda ax: ax.plot(X, Y**2), lambda ax: ax.plot(X, Y), "square root is missing"),
+        (lambda ax: ax.axhline(1), lambda ax: ax.axhline(2), "vertical position"),
         (lambda ax: ax.bar(list("cba"), Y), lambda ax: ax.bar(list("abc"), Y), "not named"),
         (two_lines("test", "train"), two_lines("Train", "Test"), "each other's names"),
     ],
