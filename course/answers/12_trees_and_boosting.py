@@ -105,6 +105,23 @@ def split_impurities(x, defaulted):
     return thresholds[impurities.argmin()], impurities.min()
 
 
+@wrong("Each side's defaulters are divided by all the firms. Its p is a share of that side alone.")
+def split_impurities(x, defaulted):
+    def score(*sides):
+        shares = np.array([side.sum() for side in sides]) / len(x)
+        return 2 * shares * (1 - shares) @ [len(side) / len(x) for side in sides]
+
+    return scored(x, defaulted, score)
+
+
+@wrong("Each side has the other side's weight.")
+def split_impurities(x, defaulted):
+    def score(left, right):
+        return (len(right) * impurity(left) + len(left) * impurity(right)) / len(x)
+
+    return scored(x, defaulted, score)
+
+
 # Exercise 2
 
 
@@ -197,6 +214,26 @@ def boosted_log_odds(learner, X, y, X_new, rounds, rate):
     return special.expit(boost(learner, X, y, X_new, rounds, rate))
 
 
+@wrong("The training firms take the whole step. The learning rate applies to them too.")
+def boosted_log_odds(learner, X, y, X_new, rounds, rate):
+    return boost(learner, X, y, X_new, rounds, rate, training_rate=1)
+
+
+@wrong("The residual uses a yes-or-no forecast. It should be the outcome minus the PD itself.")
+def boosted_log_odds(learner, X, y, X_new, rounds, rate):
+    return boost(learner, X, y, X_new, rounds, rate, target=lambda z: y - (z > 0))
+
+
+@wrong("The learner is fitted to the outcomes. Fit it to the current residuals.")
+def boosted_log_odds(learner, X, y, X_new, rounds, rate):
+    return boost(learner, X, y, X_new, rounds, rate, target=lambda z: y)
+
+
+@wrong("The start is the logarithm of the default rate. Take the logarithm of its odds.")
+def boosted_log_odds(learner, X, y, X_new, rounds, rate):
+    return boost(learner, X, y, X_new, rounds, rate, start=np.log(y.mean()))
+
+
 # Exercise 3
 
 
@@ -285,6 +322,19 @@ def draw_ice_curves(ax, fitted, X, feature, grid):
     draw_lines(ax, grid, *curves, curves.mean(axis=0))
 
 
+@wrong("The grid values are added to each firm's own value. They should replace it.")
+def draw_ice_curves(ax, fitted, X, feature, grid):
+    moved = [X.assign(**{feature: X[feature] + value}) for value in grid]
+    curves = np.array([fitted.predict_proba(table)[:, 1] for table in moved]).T
+    draw_lines(ax, grid, *curves, curves.mean(axis=0))
+
+
+@wrong("The lines are drawn against 0, 1, 2, … Give `ax.plot` the grid as well as the PDs.")
+def draw_ice_curves(ax, fitted, X, feature, grid):
+    curves = ice(fitted, X, feature, grid)
+    draw_lines(ax, np.arange(len(grid)), *curves, curves.mean(axis=0))
+
+
 # Exercise 4
 
 
@@ -358,7 +408,16 @@ def shuffle_importances(model, train, test, groups, order):
     return falls_in_gini(model, test, test, groups, order)
 
 
-@wrong("Every fall is zero, so nothing is shuffled. pandas puts rows back by their index labels.")
+@wrong("One copy of the table serves for every group, so earlier groups stay shuffled in it.")
+def shuffle_importances(model, train, test, groups, order):
+    falls, so_far = {}, []
+    for name, columns in groups.items():
+        so_far += columns
+        falls |= falls_in_gini(model, train, test, {name: so_far}, order)
+    return falls
+
+
+@wrong("Every fall is zero. Print the table that the model scores: is it really shuffled?")
 def shuffle_importances(model, train, test, groups, order):
     return dict.fromkeys(groups, 0.0)
 
@@ -424,7 +483,23 @@ def one_part(audit, part, firms, model):
 
 
 def expect_no_skill(audit, part, rng):
-    gini, found = one_part(audit, part, gappy_firms(rng, 800, 24), RowMemoriser())
+    asked_for = set()
+
+    class Watched(RowMemoriser):
+        def predict(self, X):
+            asked_for.add("labels")
+            return super().predict(X)
+
+        def predict_proba(self, X):
+            asked_for.add("PDs")
+            return super().predict_proba(X)
+
+    gini, found = one_part(audit, part, gappy_firms(rng, 800, 24), Watched())
+    check.that(
+        asked_for != {"labels"},
+        "The model is asked only for yes-or-no labels, and a Gini needs its PDs. `predict` gives labels, and the default score in scikit-learn is their accuracy.",
+        found,
+    )
     check.that(
         abs(gini - 0.5) > 0.03,
         "A model with no skill gets ½. That is its AUC, and the task asks for the Gini.",
@@ -444,7 +519,7 @@ def expect_the_gaps_to_tell(audit, part, model, rng):
     check.that(gini > -0.4, "The ranking is backwards. The PD is column 1 of the result.", found)
     check.that(
         gini > 0.5,
-        "The gaps should give a Gini near 0.7 here. Pass the model the table that the task describes, and score its PDs, not its labels.",
+        "The gaps should give a Gini near 0.7 here. Do they reach the model? Filling a table without copying it removes the gaps for every part.",
         found,
     )
     check.that(gini < 0.9, "The gaps cannot give so high a Gini. Is `bankrupt` a feature?", found)
@@ -490,9 +565,31 @@ def gap_audit(gap_audit, rng):
     )
 
 
+@case("every firm has one gap, and it matters which ratio is missing", step="gaps only")
+def gap_audit(gap_audit, rng):
+    firms = gappy_firms(rng, 800, gaps=(0.1, 0.8))
+    firms["Attr2"] = np.where(firms["Attr1"].isna(), rng.lognormal(size=len(firms)), np.nan)
+    gini, found = one_part(gap_audit, "gaps_only", firms, SmallTree())
+    check.that(
+        gini > 0.35,
+        "The model cannot see which ratio is missing. Give it a column of zeros and ones for each ratio.",
+        found,
+    )
+
+
 @case("the model only memorises", step="gaps hidden")
 def gap_audit(gap_audit, rng):
     expect_no_skill(gap_audit, "gaps_hidden", rng)
+
+
+@case("the model ranks firms by their number of gaps", step="gaps hidden")
+def gap_audit(gap_audit, rng):
+    gini, found = one_part(gap_audit, "gaps_hidden", gappy_firms(rng, gaps=(0, 0.9)), GapCounter())
+    check.that(
+        abs(gini) < 0.1,
+        "The table still has gaps when the model scores it. Count them after your filling, in the held-out rows too.",
+        found,
+    )
 
 
 @case("only the gaps tell the risk", step="gaps hidden")
@@ -588,6 +685,27 @@ def gap_audit(firms, model):
     return three_ginis(firms, model, by_class)
 
 
+@wrong("still has gaps")
+def gap_audit(firms, model):
+    return three_ginis(
+        firms, model, lambda X: X.fillna(X.sample(frac=1, random_state=0, ignore_index=True))
+    )
+
+
+@wrong("only for yes-or-no labels")
+def gap_audit(firms, model):
+    X, y = firms.drop(columns="bankrupt"), firms["bankrupt"]
+    return [2 * cross_val_score(model, t, y, cv=2).mean() - 1 for t in (X, X.isna(), drawn_fill(X))]
+
+
+@wrong("cannot see which ratio is missing")
+def gap_audit(firms, model):
+    as_given, _, gaps_hidden = three_ginis(firms, model)
+    counts = firms.isna().sum(axis=1).to_frame()
+    aucs = cross_val_score(model, counts, firms["bankrupt"], cv=2, scoring="roc_auc")
+    return as_given, 2 * aucs.mean() - 1, gaps_hidden
+
+
 @wrong("uses none of its arguments")
 def gap_audit(firms, model):
     return 0.91, 0.54, 0.82
@@ -624,6 +742,11 @@ def out_of_bag_pds(pds, draws):
     return np.nanmean(np.where(draws, pds, np.nan), axis=0)
 
 
+@wrong("Every tree counts. Use only the trees whose samples left the firm out.")
+def out_of_bag_pds(pds, draws):
+    return np.mean(pds, axis=0)
+
+
 # Exercise 7
 
 
@@ -651,3 +774,8 @@ def newton_leaf_value(defaulted, pds, penalty):
 @wrong("The residuals are divided by the number of firms. Use the curvature of the loss.")
 def newton_leaf_value(defaulted, pds, penalty):
     return np.sum(defaulted - pds) / (len(pds) + penalty)
+
+
+@wrong("That step goes uphill. The residual is the outcome minus the PD.")
+def newton_leaf_value(defaulted, pds, penalty):
+    return np.sum(pds - defaulted) / (np.sum(pds * (1 - pds)) + penalty)
