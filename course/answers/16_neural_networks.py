@@ -73,6 +73,11 @@ def network_forecast(X, W, b, v, c):
     return np.tanh(X @ W + b) * v + c
 
 
+@wrong("The intercept `c` is added once for each unit. It enters each forecast only once.")
+def network_forecast(X, W, b, v, c):
+    return (np.tanh(X @ W + b) * v + c).sum(axis=1)
+
+
 # Exercise 2
 
 
@@ -235,6 +240,29 @@ def sgd_epoch(gradients, weights, X, y, order, batch_size, rate):
     return descend(stale, weights, X, y, batches(order, batch_size), rate)
 
 
+@wrong("The weights come back unchanged. Keep the result of each step, and return the last one.")
+def sgd_epoch(gradients, weights, X, y, order, batch_size, rate):
+    return weights
+
+
+@wrong("The rows of `X` are shuffled but the targets are not, so rows get each other's targets.")
+def sgd_epoch(gradients, weights, X, y, order, batch_size, rate):
+    return descend(gradients, weights, X[order], y, batches(np.sort(order), batch_size), rate)
+
+
+@wrong("The rows are shared evenly among the batches. All but the last need `batch_size` rows.")
+def sgd_epoch(gradients, weights, X, y, order, batch_size, rate):
+    even = np.array_split(order, len(batches(order, batch_size)))
+    return descend(gradients, weights, X, y, even, rate)
+
+
+@wrong("Each step is divided by the size of its batch. The slopes are already means over the rows.")
+def sgd_epoch(gradients, weights, X, y, order, batch_size, rate):
+    for rows in batches(order, batch_size):
+        weights = descend(gradients, weights, X, y, [rows], rate / len(rows))
+    return weights
+
+
 # Exercise 4
 
 
@@ -315,6 +343,17 @@ def draw_network_deltas(ax, pricer, options, true_deltas, bump):
 @wrong("Those are the pricer's prices. Draw their slopes with respect to the spot.")
 def draw_network_deltas(ax, pricer, options, true_deltas, bump):
     draw_both(ax, options, true_deltas, pricer.predict(options))
+
+
+@wrong("Every column is bumped. Move the spot alone, and keep the maturity and the volatility.")
+def draw_network_deltas(ax, pricer, options, true_deltas, bump):
+    rise = pricer.predict(options + bump) - pricer.predict(options - bump)
+    draw_both(ax, options, true_deltas, rise / (2 * bump))
+
+
+@wrong("Those slopes compare neighbouring rows, which are other options. Bump each option's spot.")
+def draw_network_deltas(ax, pricer, options, true_deltas, bump):
+    draw_both(ax, options, true_deltas, np.gradient(pricer.predict(options), options["spot"]))
 
 
 # Exercise 5: ridge stands in for the network, since it too depends on the scale of its inputs.
@@ -411,6 +450,14 @@ class ClientMemoriser(ColumnSum):
         return 1.0 * np.isin(X.sum(axis=1).round(9), self.defaulters_)
 
 
+class Optimist(ColumnSum):
+    """Ranks clients as its parent does, with PDs that are far too low."""
+
+    def predict_proba(self, X):
+        pds = super().predict_proba(X)[:, 1] / 20
+        return np.c_[1 - pds, pds]
+
+
 class RowCounter(ColumnSum):
     """Its PD tells how many rows it was fitted on."""
 
@@ -456,10 +503,31 @@ def contest_entry(contest_entry, rng):
     candidates = [ColumnSum((1,)), ColumnSum((2,)), ColumnSum((-1,))]
     candidates.insert(good := int(rng.integers(1, 3)), ColumnSum((0,)))
     best, _ = entry(contest_entry, candidates, train, test)
+    found = f"It chose {best}, and the good one is {good}."
+    check.that(
+        best != 0,
+        "The first candidate was chosen, and it only guesses. Print the scores. If they all tie, score the PDs by Gini or AUC, not accuracy. If they differ, take the highest.",
+        found,
+    )
+    check.that(
+        best != 3,
+        "The last candidate was chosen, and it only guesses. Print the scores. If its score is perfect, `default` is among the features. If not, see how you pick the highest.",
+        found,
+    )
     check.that(
         best == good,
-        "A candidate that guesses was chosen. Take the highest Gini or AUC of the PDs of class 1, not accuracy, and see that `default` is not among the features.",
-        f"It chose {best}, and the good one is {good}.",
+        "A candidate that guesses was chosen. Take the highest Gini or AUC of the PDs of class 1.",
+        found,
+    )
+
+
+@case("the candidate that ranks best has PDs that are too low", step="the choice")
+def contest_entry(contest_entry, rng):
+    train, test = (planted_clients(rng, n, (2.5, 0.5, 0, 0)) for n in (800, 200))
+    best, _ = entry(contest_entry, [ColumnSum((1,)), Optimist((0,))], train, test)
+    check.that(
+        best == 1,
+        "The candidate with the higher Gini lost. Score the ranking alone: the log-loss and the Brier score also judge the level of the PDs.",
     )
 
 
@@ -573,6 +641,15 @@ def contest_entry(candidates, train, test):
     return champion(candidates, train, test, lambda model: cross_val_score(model, X, y).mean())
 
 
+@wrong("Score the ranking alone")
+def contest_entry(candidates, train, test):
+    def score(model):
+        X, y = train.drop(columns="default"), train["default"]
+        return cross_val_score(model, X, y, cv=2, scoring="neg_log_loss").mean()
+
+    return champion(candidates, train, test, score)
+
+
 @wrong("its inputs are not scaled")
 def contest_entry(candidates, train, test):
     return champion(candidates, train, test, scaler=lambda: "passthrough")
@@ -633,6 +710,11 @@ def breaks_call_bounds(spots, prices, strike):
     return prices < np.maximum(spots - strike, 0)
 
 
+@wrong("A price exactly on a bound is flagged. It is allowed.")
+def breaks_call_bounds(spots, prices, strike):
+    return (prices <= np.maximum(spots - strike, 0)) | (prices >= spots)
+
+
 # Exercise 8
 
 
@@ -670,3 +752,9 @@ def adam_step(w, g, m, s, t, rate):
     m, s = averages(g, m, s)
     m, s = m / (1 - 0.9**t), s / (1 - 0.999**t)
     return w - rate * m / np.sqrt(s), m, s
+
+
+@wrong("The correction of `s` is outside the square root. Correct `s` first, then take the root.")
+def adam_step(w, g, m, s, t, rate):
+    m, s = averages(g, m, s)
+    return w - rate * m / (1 - 0.9**t) / (np.sqrt(s) / (1 - 0.999**t)), m, s

@@ -46,7 +46,7 @@ def test_the_faulty_service_is_far_worse_on_the_traders_book(lesson, as_given):
 
 def test_boosting_is_slightly_ahead_of_the_network(lesson):
     assert list(lesson["ginis"].values()) == approx([0.43, 0.53, 0.55], abs=0.005)
-    assert list(lesson["leads"]["Boosting"]) == approx([0.004, 0.029], abs=0.002)
+    assert list(lesson["leads"]["Boosting"]) == approx([0.006, 0.026], abs=0.002)
     assert lesson["leads"]["Logit"].max() < -0.05
 
 
@@ -55,9 +55,9 @@ def test_seeds_matter_little_and_their_average_beats_each(lesson):
     assert lesson["averaged"] > lesson["seed_ginis"].max()
 
 
-def test_indicator_columns_remove_most_of_the_networks_lead(lesson):
+def test_kinks_remove_most_of_the_networks_lead(lesson):
     logit, network, _ = lesson["ginis"].values()
-    assert lesson["coded_gini"] > logit + 0.7 * (network - logit)
+    assert lesson["kinked_gini"] > logit + 0.7 * (network - logit)
 
 
 def test_the_worked_examples(lesson):
