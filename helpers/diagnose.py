@@ -232,7 +232,7 @@ class Trial:
         search = task.examples[shown][1], task.expected[shown], on_the_way, task.tol
         name, verdict, place, piece = source.beside(self.answer, tracing.turning_point, *search)
         worked = ""
-        if name in on_the_way:
+        if name in on_the_way and name not in task.parts:
             value = compare.brief(on_the_way[name])
             worked = f"\n  On the way, one right method finds {name.replace('_', ' ')} = {value}"
         if verdict == "wrong" and (line := self._place(place, piece)):

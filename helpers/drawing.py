@@ -43,12 +43,17 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         series.append(("bars", bars, np.c_[places, np.asarray(bars.datavalues)]))
         ticks = [tick.get_text() for tick in (ax.xaxis, ax.yaxis)[along].get_ticklabels()]
     legend = ax.get_legend() or next(iter(ax.figure.legends), None)
+    # `ax.legend(["a", "b"])` names the lines in the order in which they were drawn.
+    texts = [text.get_text() for text in legend.get_texts()] if legend else []
+    if len(texts) == len(ax.lines) == len(series) and not ax.get_legend_handles_labels()[1]:
+        for line, text in zip(ax.lines, texts):
+            line.set_label(text)
     return {
         "series": [_plain(*one) for one in series],
         "also": [_plain(*one) for one in also],
         "names": [tick for tick in ticks if re.search("[a-zA-Z]", tick) and "$" not in tick],
         "axes": (ax.get_xlabel().strip(), ax.get_ylabel().strip()),
-        "legend": len(legend.get_texts()) if legend else 0,
+        "legend": len(texts),
     }
 
 

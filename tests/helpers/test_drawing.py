@@ -51,6 +51,11 @@ def test_another_way_to_show_the_same_data_passes(theirs, ours):
         (lambda ax: ax.axhline(1), lambda ax: ax.axhline(2), "vertical position"),
         (lambda ax: ax.bar(list("cba"), Y), lambda ax: ax.bar(list("abc"), Y), "not named"),
         (two_lines("test", "train"), two_lines("Train", "Test"), "each other's names"),
+        (
+            lambda ax: (ax.plot(X, Y, X, 2 * Y), ax.legend(["test", "train"])),
+            two_lines("Train", "Test"),
+            "each other's names",
+        ),
     ],
 )
 def test_a_fault_is_named(theirs, ours, words):
