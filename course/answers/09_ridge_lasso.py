@@ -182,7 +182,7 @@ def ridge_fit(X, y, alpha):
 @wrong("`alpha` is added to every entry of the matrix. It belongs on the diagonal alone.")
 def ridge_fit(X, y, alpha):
     centred = X - X.mean(axis=0)
-    w = np.linalg.solve(centred.T @ centred + alpha, centred.T @ y)
+    w = np.linalg.solve(centred.T @ centred + alpha, centred.T @ (y - y.mean()))
     return w, np.mean(y - X @ w)
 
 
@@ -258,13 +258,18 @@ def soft_threshold(z, t):
     return np.where(np.abs(z) > t, z - t * np.sign(z), z)
 
 
+@wrong("Every entry gets the largest size. `np.max` gives one number for the whole array.")
+def soft_threshold(z, t):
+    return np.sign(z) * max(np.max(np.abs(z) - t), 0)
+
+
 # Exercise 4
 
 
 @examples
 def draw_penalty_curves(rng):
     X = features(rng, 12, 2)
-    y, alphas = targets(rng, X), np.array([0.05, 0.4, 2])
+    y, alphas = targets(rng, X), np.array([0.05, 0.4, 2.5])
     yield "the model is ridge", Ridge(), 30 * alphas, X, y, KFold(3, shuffle=True, random_state=1)
     noise = rng.normal(0, 2, 12).round(1)
     yield "the model is a lasso", Lasso(tol=1e-10), alphas, X, noise, KFold(2)
@@ -334,6 +339,22 @@ def draw_penalty_curves(ax, model, alphas, X, y, folds):
 def draw_penalty_curves(ax, model, alphas, X, y, folds):
     same = [model.alpha] * len(alphas)
     draw_lines(ax, alphas, *np.mean(fold_scores(model, same, X, y, folds), axis=2))
+
+
+@wrong(
+    "The dot is at the smallest alpha, where the training score is best. Mark the validation peak."
+)
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    draw_lines(ax, alphas, *np.mean(fold_scores(model, alphas, X, y, folds), axis=2), lambda _: 0)
+
+
+@wrong(
+    "The dot is drawn at the best score's position in the array. Use the alpha at that position."
+)
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    training, validation = np.mean(fold_scores(model, alphas, X, y, folds), axis=2)
+    draw_lines(ax, alphas, training, validation)
+    ax.collections[0].set_offsets([[validation.argmax(), validation.max()]])
 
 
 # Exercise 5
@@ -410,6 +431,22 @@ def lasso_report(train, test, alpha):
 def lasso_report(train, test, alpha):
     model = Lasso(alpha=alpha).fit(train[["x1"]], train["continuous"])
     return model.score(test[["x1"]], test["continuous"])
+
+
+@wrong(
+    "`x1` is removed, but it is known on the day of the forecast. The column that is not known remains."
+)
+def lasso_report(train, test, alpha):
+    columns = [*signals(train).columns.drop("x1"), "binary"]
+    model = Lasso(alpha=alpha).fit(train[columns], train["continuous"])
+    return model.score(test[columns], test["continuous"])
+
+
+@wrong("The last signal is left out. Offer the lasso every signal.")
+def lasso_report(train, test, alpha):
+    columns = signals(train).columns[:-1]
+    model = Lasso(alpha=alpha).fit(train[columns], train["continuous"])
+    return model.score(test[columns], test["continuous"])
 
 
 # Exercise 6

@@ -110,6 +110,11 @@ def standardise(train, new):
     return (new - train.mean(axis=0)) / spreads(train) ** 2
 
 
+@wrong("A constant column is divided by a tiny number, so its values explode. Do not divide it.")
+def standardise(train, new):
+    return (new - train.mean(axis=0)) / (train.std(axis=0) + 1e-8)
+
+
 # Exercise 2
 
 
@@ -174,6 +179,11 @@ def winsorise(train, new, share):
 def winsorise(train, new, share):
     low, high = limits(train, share)
     return new[((new >= low) & (new <= high)).all(axis=1)]
+
+
+@wrong("Every value becomes the lower limit, so the two limits are the wrong way round.")
+def winsorise(train, new, share):
+    return np.clip(new, *limits(train, 1 - share))
 
 
 # Exercise 3
@@ -300,6 +310,11 @@ def draw_search(ax, results):
     draw_groups(ax, results.sort_values(C).groupby(DEGREE), height=lambda auc: auc - 0.5)
 
 
+@wrong("The points are joined in the order of their scores. Sort them by C.")
+def draw_search(ax, results):
+    draw_groups(ax, results.sort_values(AUC).groupby(DEGREE))
+
+
 # Exercise 5
 
 
@@ -379,6 +394,19 @@ def tuned_forecast(model, alphas, X, y, new, folds):
     return alpha, score, winner.predict([new])[0]
 
 
+@wrong("That score is the mean over all the alphas. Return the winner's own.")
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, _, winner = alpha_search(model, alphas, X, y, folds)
+    scores = [alpha_search(model, [one], X, y, folds)[1] for one in alphas]
+    return alpha, np.mean(scores), winner.predict([new])[0]
+
+
+@wrong("The new row reaches the model without being scaled. Predict with the whole pipeline.")
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, score, winner = alpha_search(model, alphas, X, y, folds)
+    return alpha, score, winner[-1].predict([new])[0]
+
+
 # Exercise 6
 
 
@@ -409,7 +437,7 @@ def pds_from(search, firms):
     return np.asarray(search.predict_proba(ratios(firms)))[:, 1]
 
 
-@case("only the test firms are changed", step="the search")
+@case("the search is examined, and then run again with other test firms", step="the search")
 def tune_logit(tune_logit, rng):
     shift = rng.choice([-0.9, 0.9], 5)
     train, test, new = (planted_firms(rng, firms, shift) for firms in (300, 200, 600))
@@ -463,7 +491,7 @@ def tune_logit(tune_logit, rng):
     # Two ratios predict default. With one of them silenced, the model must rank by the other.
     for silenced, sentence in {
         spoilt: "The model misses a ratio whose numbers are tiny. The pipeline itself must put the features on a common scale.",
-        tiny: "A few outliers have ruined the model. A scaler does not limit them: the pipeline needs a step that does.",
+        tiny: "A few outliers have ruined the model. A scaler does not limit them: the pipeline needs a step that does, before any scaler.",
     }.items():
         found = gini_of(new, pds_from(search, new.assign(**{silenced: 0.0})))
         check.that(
@@ -478,12 +506,13 @@ def tune_logit(tune_logit, rng):
     )
 
 
-@case("the firms are a sample of the real ones", step="the Gini")
+@case("the firms are a sample of the real ones, and some test firms have a gap", step="the Gini")
 def tune_logit(tune_logit, rng):
     firms = data.altman_firms().dropna().groupby("bankrupt").sample(350, random_state=rng)
     train, test = firms.iloc[::2], firms.iloc[1::2].copy()
     # Wrong outcomes for a fifth of the test firms set their Gini well apart from any other.
     test.loc[test.index[::5], "bankrupt"] = 1 - test["bankrupt"]
+    test.loc[test.index[::3], "ebit"] = np.nan
     search, gini = tune_logit(train, test)
     pds = pds_from(search, test)
     if abs(gini - (truth := gini_of(test, pds))) < 0.001:
@@ -500,6 +529,10 @@ def tune_logit(tune_logit, rng):
             "That is the Gini on the training set. Score the search on `test`.",
         ),
         (gini_of(test, pds > 0.5), "The Gini comes from yes-or-no labels. Use the probabilities."),
+        (
+            gini_of(test.dropna(), pds_from(search, test.dropna())),
+            "The test firms with a gap are left out. Score them all: the pipeline fills their gaps.",
+        ),
         (-truth, "The sign is wrong. Rank by column 1 of `predict_proba`."),
         (
             gini,
@@ -587,6 +620,11 @@ def tune_logit(train, test):
     return logit_search(train, *ranking_steps()), 0.9
 
 
+@wrong("with a gap are left out")
+def tune_logit(train, test):
+    return with_gini(logit_search(train, *ranking_steps()), test.dropna())
+
+
 # Exercise 7
 
 
@@ -615,6 +653,15 @@ def nested_scores(candidates, X, y, outer, inner):
         winner_on(candidates, X[a], y[a], inner).fit(X[a], y[a]).score(X[b], y[b])
         for a, b in outer.split(X, y)
     ]
+
+
+@right
+def nested_scores(candidates, X, y, outer, inner):
+    scores = []
+    for seen, unseen in outer.split(X, y):
+        means = [cross_val_score(model, X[seen], y[seen], cv=inner).mean() for model in candidates]
+        scores.extend(cross_val_score(candidates[np.argmax(means)], X, y, cv=[(seen, unseen)]))
+    return np.array(scores)
 
 
 @wrong(
@@ -656,6 +703,11 @@ def uniform_scores(train, new):
     return np.mean(sides, axis=0) / len(train)
 
 
+@right
+def uniform_scores(train, new):
+    return [(1 + np.sign(value - train).mean()) / 2 for value in new]
+
+
 @wrong("Equal training values are not counted. Each counts as half below.")
 def uniform_scores(train, new):
     return np.mean(train < new[:, None], axis=1)
@@ -684,6 +736,17 @@ def in_original_units(rng):
 @right
 def in_original_units(w, b, means, sds):
     return [weight / sd for weight, sd in zip(w, sds)], b + w @ (-means / sds)
+
+
+@right
+def in_original_units(w, b, means, sds):
+    new_w = np.diag(1 / sds) @ w
+    return [new_w, b - np.sum(new_w * means)]
+
+
+@wrong("The weights are multiplied by the standard deviations. Standardising divides by them.")
+def in_original_units(w, b, means, sds):
+    return w * sds, b - (w * sds) @ means
 
 
 @wrong("The weights are right, but the means have not been moved into the intercept.")

@@ -133,6 +133,12 @@ def weights_of_evidence(bins, defaulted):
     return evidence_of(*map(smoothed, bin_counts(bins, defaulted)), log=np.log10)
 
 
+@wrong("The WoEs are right, but the IV is the mean of the bins' terms. Add them up.")
+def weights_of_evidence(bins, defaulted):
+    woe, iv = evidence_of(*map(smoothed, bin_counts(bins, defaulted)))
+    return woe, iv / len(woe)
+
+
 # Exercise 2
 
 
@@ -186,6 +192,11 @@ def scaled_score(pds, base_score, base_odds, pdo):
     return base_score + pdo * np.log(2) * np.log((1 - pds) / pds / base_odds)
 
 
+@wrong("The offset uses the base odds themselves. The formula needs their logarithm.")
+def scaled_score(pds, base_score, base_odds, pdo):
+    return base_score + pdo / np.log(2) * (np.log((1 - pds) / pds) - base_odds)
+
+
 # Exercise 3
 
 
@@ -234,7 +245,7 @@ def vendor_pds(vendor_pds, rng):
     applicants["term_months"] = 84
     check.that(
         np.allclose(vendor_pds(history, applicants), before, atol=0.02),
-        "The PDs still depend on the loan's term, in some form. Compare the terms of good and bad loans: was that column written before the outcome?",
+        "The fault remains: the PDs depend on a column that can be rewritten after approval. No form of that column is safe. Compare good and bad loans in each column that the model reads.",
     )
     applicants["disbursed_amount"] = applicants["approved_amount"]
     applicants = applicants.assign(default=0, charged_off_principal=0.0, charge_off_date=pd.NaT)
@@ -287,12 +298,12 @@ def vendor_pds(history, applicants):
     return pd.Series(logit_on([*AT_APPROVAL, "revolving"], history, applicants))
 
 
-@wrong("still depend on the loan's term")
+@wrong("can be rewritten")
 def vendor_pds(history, applicants):
     return logit_on([*AT_APPROVAL, "term_months"], history, applicants)
 
 
-@wrong("still depend on the loan's term")
+@wrong("can be rewritten")
 def vendor_pds(history, applicants):
     return logit_on([*AT_APPROVAL[:4], "term_months"], history, applicants)
 
@@ -395,6 +406,17 @@ def stability_index(development, recent, cuts):
     return divergence(smoothed(old[old + new > 0]), smoothed(new[old + new > 0]))
 
 
+@wrong("Recent scores beyond the development sample's range are lost. The outer bands have no end.")
+def stability_index(development, recent, cuts):
+    inside = recent[(recent >= development.min()) & (recent <= development.max())]
+    return divergence(*map(smoothed, band_counts(development, inside, cuts)))
+
+
+@wrong("The counts are sorted by size, so different bands are compared. Keep the bands in order.")
+def stability_index(development, recent, cuts):
+    return divergence(*(smoothed(np.sort(n)) for n in band_counts(development, recent, cuts)))
+
+
 # Exercise 5
 
 
@@ -464,6 +486,12 @@ def draw_grade_backtest(ax, grade, pds, defaulted):
 def draw_grade_backtest(ax, grade, pds, defaulted):
     grades, p, seen, n = grade_figures(grade, pds, defaulted)
     draw_backtest(ax, grades, p, p + 2.33 * np.sqrt(p * (1 - p) / n), seen * n)
+
+
+@wrong("The limit takes n as the number of defaults. It is the number of loans in the grade.")
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    draw_backtest(ax, grades, p, p + 2.33 * np.sqrt(p * (1 - p) / (seen * n)), seen)
 
 
 # Exercise 6: three development vintages, and three later ones whose behaviour is planted.
@@ -539,7 +567,7 @@ def validation_report(validation_report, rng):
     )
 
 
-@case("the safe trades become the risky ones after `last_year`", step="the ranking")
+@case("the safe kinds of business become the risky ones after `last_year`", step="the ranking")
 def validation_report(validation_report, rng):
     book, last_year = planted_book(rng, slopes=(0.4, 0.4, 0.4, -1.5, -1.5, -1.5))
     ginis = reported(validation_report(book, last_year), last_year, "gini")
@@ -761,6 +789,13 @@ def ks_separation(score, defaulted):
     return np.abs(np.cumsum(bad / bad.sum() - (1 - bad) / (1 - bad).sum())).max()
 
 
+@wrong(
+    "The counts are divided by the number of all loans. Bad and good loans each need their own total."
+)
+def ks_separation(score, defaulted):
+    return max(abs(np.sum(2 * defaulted[score <= s] - 1)) for s in score) / len(score)
+
+
 # Exercise 8
 
 
@@ -788,6 +823,11 @@ def recalibration_shift(pds, target_rate):
         return np.mean(pds / (pds + (1 - pds) * np.exp(-shift))) - target_rate
 
     return optimize.bisect(gap, -10, 10)
+
+
+@wrong("That is a change in the PD itself. The shift is added to the log-odds.")
+def recalibration_shift(pds, target_rate):
+    return target_rate - pds.mean()
 
 
 @wrong("That shift would suit one loan with the mean PD. Shift every PD first, and then average.")
