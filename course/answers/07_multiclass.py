@@ -118,6 +118,12 @@ def one_vs_rest_scores(model, X, labels, X_new):
     return yes_columns(members(model, X, labels, np.unique(labels)), X)
 
 
+@wrong("The scores are right, but scattered. Reshaping does not turn rows into columns.")
+def one_vs_rest_scores(model, X, labels, X_new):
+    scores = yes_columns(members(model, X, labels, np.unique(labels)), X_new)
+    return scores.T.reshape(scores.shape)
+
+
 @wrong("Write this one yourself")
 def one_vs_rest_scores(model, X, labels, X_new):
     return yes_columns(OneVsRestClassifier(model).fit(X, labels).estimators_, X_new)
@@ -197,6 +203,18 @@ def softmax_rows(z):
     return special.expit(z)
 
 
+@wrong("The scores are divided by their totals as they are. Take exponentials first.")
+def softmax_rows(z):
+    return row_shares(z)
+
+
+@wrong(
+    "Dividing the scores changes their differences, and so the probabilities. Only a shift is harmless."
+)
+def softmax_rows(z):
+    return row_shares(np.exp(z / abs(z).max(axis=1, keepdims=True)))
+
+
 # Exercise 3
 
 
@@ -267,6 +285,24 @@ def draw_class_scores(ax, actual, predicted, classes):
     draw_bars(ax, classes, recall, np.where(np.isin(classes, predicted), precision, 1))
 
 
+@wrong("The precisions are in alphabetical order, so they stand over the wrong names.")
+def draw_class_scores(ax, actual, predicted, classes):
+    recall, precision = recall_and_precision(actual, predicted, classes)
+    draw_bars(ax, classes, recall, precision[np.argsort(classes)])
+
+
+@wrong("The recalls are in alphabetical order, so they stand over the wrong names.")
+def draw_class_scores(ax, actual, predicted, classes):
+    recall, precision = recall_and_precision(actual, predicted, classes)
+    draw_bars(ax, classes, recall[np.argsort(classes)], precision)
+
+
+@wrong("The precision is divided by all the clients. Divide by those predicted to be in the class.")
+def draw_class_scores(ax, actual, predicted, classes):
+    hits = [np.mean((actual == k) & (predicted == k)) for k in classes]
+    draw_bars(ax, classes, recall_and_precision(actual, predicted, classes)[0], hits)
+
+
 # Exercise 4
 
 
@@ -319,6 +355,16 @@ def arrears_forecast(fitted, X, balances, statuses):
 @wrong("Those are expected numbers of clients. Each client must count by their balance.")
 def arrears_forecast(fitted, X, balances, statuses):
     return dict(zip(fitted.classes_, fitted.predict_proba(X).sum(axis=0)))
+
+
+@wrong("Those are averages per client. The forecast is the total balance in each status.")
+def arrears_forecast(fitted, X, balances, statuses):
+    return dict(zip(fitted.classes_, balances @ fitted.predict_proba(X) / len(X)))
+
+
+@wrong("The total balance is shared out by the average probabilities. Use each client's own.")
+def arrears_forecast(fitted, X, balances, statuses):
+    return dict(zip(fitted.classes_, balances.sum() * fitted.predict_proba(X).mean(axis=0)))
 
 
 # Exercise 5
@@ -381,12 +427,12 @@ def cheapest_actions(probabilities, cost_table, actions):
 # Exercise 6: four groups of invented clients, whose chances of each status are known.
 
 GROUP_SHARES = [0.55, 0.15, 0.15, 0.15]
-GROUP_CHANCES = np.array([[0.99, 0.01, 0], [0.65, 0.35, 0], [0.6, 0, 0.4], [0.2, 0.76, 0.04]])
+GROUP_CHANCES = np.array([[0.99, 0.01, 0], [0.65, 0.35, 0], [0.8, 0, 0.2], [0.2, 0.76, 0.04]])
 
 
-def planted_book(rng, statuses, actions, size, scale):
+def planted_book(rng, statuses, actions, size, scale, new_shares=GROUP_SHARES):
     """A history, new clients and costs, and each new client's group."""
-    groups = rng.choice(4, size + 100, p=GROUP_SHARES)
+    groups = np.r_[rng.choice(4, size, p=GROUP_SHARES), rng.choice(4, 100, p=new_shares)]
     table = pd.DataFrame(np.eye(4)[groups], columns=[f"in_group_{n}" for n in range(4)])
     outcomes = rng.multinomial(1, GROUP_CHANCES[groups[:size]]).argmax(axis=1)
     history = table[:size].assign(status=np.array(statuses)[outcomes])
@@ -410,7 +456,8 @@ def realised_cost(actual, chosen, costs):
 
 @case("the true probabilities are known", step="the actions")
 def plan_collections(plan_collections, rng):
-    given, groups = planted_book(rng, ["good", "late", "lost"], ["wait", "text", "phone"], 3000, 1)
+    names = ["good", "late", "lost"], ["wait", "text", "phone"]
+    given, groups = planted_book(rng, *names, 3000, 1, new_shares=[0.15, 0.15, 0.55, 0.15])
     actions = named_actions(plan_collections(*given)[0], *given[1:])
 
     def follows(*by_group):
@@ -426,7 +473,7 @@ def plan_collections(plan_collections, rng):
     )
     check.that(
         follows("wait", "text", "phone", "text"),
-        "Many clients do not get the action with the lowest expected cost. Look at your model's probabilities, and at how you combine them with `costs`.",
+        "Many clients do not get the action with the lowest expected cost. Look at how you combine the probabilities with `costs`, and at the probabilities themselves: the model and any scaler must be fitted on `history` alone.",
     )
 
 
@@ -549,6 +596,14 @@ def plan_collections(history, clients, costs):
 @wrong("do not get the action with the lowest expected cost")
 def plan_collections(history, clients, costs):
     return rehearsed(history, clients, costs, lambda t: DummyClassifier().fit(t, t["status"]))
+
+
+@wrong("any scaler must be fitted on `history` alone")
+def plan_collections(history, clients, costs):
+    def choose(fitted, X, costs):
+        return by_expected_cost(fitted[-1], StandardScaler().fit_transform(X), costs)
+
+    return rehearsed(history, clients, costs, choose=choose)
 
 
 @wrong("too hopeful")
@@ -678,6 +733,13 @@ def expected_random_accuracy(actual, scores, classes):
     return np.mean(pool[actual[:, None] == classes] / pool.sum(axis=1).clip(1))
 
 
+@wrong("The candidates of all the rows are pooled. Find each row's own chance, and average those.")
+def expected_random_accuracy(actual, scores, classes):
+    pool = scores >= 0.5
+    pool[~pool.any(axis=1)] = True
+    return pool[actual[:, None] == classes].sum() / pool.sum()
+
+
 # Exercise 9
 
 
@@ -704,6 +766,11 @@ def multiclass_log_loss(actual, probabilities, classes):
 @wrong("That uses each row's largest probability, not that of the class that happened.")
 def multiclass_log_loss(actual, probabilities, classes):
     return -np.log(probabilities.max(axis=1)).mean()
+
+
+@wrong("The total is divided by the number of entries. Divide by the number of rows.")
+def multiclass_log_loss(actual, probabilities, classes):
+    return -np.mean((actual[:, None] == classes) * np.log(probabilities))
 
 
 @wrong("The labels are used as column numbers. Look them up in `classes`.")

@@ -101,6 +101,11 @@ def line_for_loss(x, y, loss):
     return optimize.minimize(lambda p: loss(y - p[0] * x - p[1]).mean(), [0, 0]).fun
 
 
+@wrong("The line passes through the origin. Search for the intercept too.")
+def line_for_loss(x, y, loss):
+    return optimize.minimize_scalar(lambda w: loss(y - w * x).mean()).x, 0
+
+
 # Exercise 2
 
 
@@ -166,6 +171,18 @@ def r_squared(y, forecast, benchmark=None):
     return 1 - mse_of(y, forecast) / mse_of(y, np.mean(y if benchmark is None else benchmark))
 
 
+@wrong(
+    "Both sums are variances, which forgive a constant error. Use the squared errors themselves."
+)
+def r_squared(y, forecast, benchmark=None):
+    return 1 - np.var(y - forecast) / np.var(y - (0 if benchmark is None else benchmark))
+
+
+@wrong("The denominator compares the benchmark with the forecast. Compare it with the truth.")
+def r_squared(y, forecast, benchmark=None):
+    return 1 - mse_of(y, forecast) / mse_of(forecast, y.mean() if benchmark is None else benchmark)
+
+
 # Exercise 3
 
 
@@ -226,6 +243,18 @@ def backtest_r2(model, X, y, n_train):
     return r2_on(slice(None), model, X, y, slice(n_train), y[:n_train].mean())
 
 
+@wrong(
+    "The fit is right, but the benchmark is the mean of all the days. It must not see the test days."
+)
+def backtest_r2(model, X, y, n_train):
+    return r2_on(slice(n_train, None), model, X, y, slice(n_train), y.mean())
+
+
+@wrong("The first test day is in the fit. Only the first `n_train` days may be.")
+def backtest_r2(model, X, y, n_train):
+    return r2_on(slice(n_train, None), model, X, y, slice(n_train + 1), y[:n_train].mean())
+
+
 # Exercise 4
 
 
@@ -272,7 +301,7 @@ def asymmetric_loss(y, forecast, c_under, c_over):
 
 @wrong("Each day costs a fixed price here. The price is for each euro of the error.")
 def asymmetric_loss(y, forecast, c_under, c_over):
-    return np.mean(c_under * (y > forecast) + c_over * (y < forecast))
+    return np.mean(np.where(y > forecast, c_under, c_over))
 
 
 @wrong("The errors are squared. This cost grows in proportion to the size of the error.")
@@ -283,6 +312,16 @@ def asymmetric_loss(y, forecast, c_under, c_over):
 @wrong("That is the pinball loss, which is divided by the sum of the prices. Return the full cost.")
 def asymmetric_loss(y, forecast, c_under, c_over):
     return daily_costs(y, forecast, c_under, c_over).mean() / (c_under + c_over)
+
+
+@wrong("The price is chosen by the sign of `y`. It depends on whether `y` is above the forecast.")
+def asymmetric_loss(y, forecast, c_under, c_over):
+    return np.mean(np.where(y > 0, c_under, c_over) * abs(y - forecast))
+
+
+@wrong("Each day with an error costs a fixed price here. The price is for each euro of the error.")
+def asymmetric_loss(y, forecast, c_under, c_over):
+    return np.mean(c_under * (y > forecast) + c_over * (y < forecast))
 
 
 # Exercise 5
@@ -393,21 +432,26 @@ def refuse_hindsight(plan_reserves, rng):
 @case("the losses are Gaussian, with a steady volatility", step="the level")
 def plan_reserves(plan_reserves, rng):
     losses = dated(rng.normal(0, rng.uniform(2, 5), START + 1000))
-    covered = np.mean(losses.iloc[START:] <= reserves_for(plan_reserves, losses, 18, 2))
-    found = f"With costs of 18 and 2, they cover {covered:.0%} of the days."
+    covered = np.mean(losses.iloc[START:] <= reserves_for(plan_reserves, losses, 14, 6))
+    found = f"With costs of 14 and 6, they cover {covered:.0%} of the days. About 70% is right."
     check.that(
-        covered > 0.25,
+        covered > 0.38,
         "The reserves lie in the lower tail of the losses. An expensive shortfall calls for a high quantile.",
         found,
     )
     check.that(
-        abs(covered - 0.5) > 0.07,
+        abs(covered - 0.5) > 0.05,
         "The reserves cover about half of the days, as a mean or a median does. Aim at the quantile that the costs call for.",
         found,
     )
     check.that(
-        0.81 < covered < 0.96,
-        "The reserves cover the wrong share of days. Work it out from both costs, and take that quantile of the losses, with their signs.",
+        covered < 0.79,
+        "The reserves cover too many days. Work the share out from the two costs that are given, and take that quantile of the losses with their signs, not of their sizes.",
+        found,
+    )
+    check.that(
+        covered > 0.61,
+        "The reserves cover too few days. Look again at the formula for the share, in section 4.",
         found,
     )
 
@@ -418,8 +462,8 @@ def plan_reserves(plan_reserves, rng):
     covered = np.mean(losses.iloc[START:] <= reserves_for(plan_reserves, losses, 3, 2))
     check.that(
         abs(covered - 0.6) < 0.08,
-        "The reserves cover the wrong share of days. The share must come from the two costs, and a Gaussian formula does not suit skewed losses.",
-        f"With costs of 3 and 2, they cover {covered:.0%} of the days.",
+        "The reserves cover the wrong share of days. Take the quantile from the data: a formula that assumes a bell shape does not suit skewed losses.",
+        f"With costs of 3 and 2, they cover {covered:.0%} of the days. About 60% is right.",
     )
 
 
@@ -515,9 +559,14 @@ def plan_reserves(losses, start, c_under, c_over):
     return losses.rolling(250).quantile(c_under / (c_under + c_over)).shift(1).iloc[start:]
 
 
-@wrong("cover the wrong share")
+@wrong("the two costs that are given")
 def plan_reserves(losses, start, c_under, c_over):
-    return np.full(len(losses) - start, 1.02)
+    return losses.rolling(40).quantile(0.95).shift(1).iloc[start:]
+
+
+@wrong("not of their sizes")
+def plan_reserves(losses, start, c_under, c_over):
+    return losses.abs().rolling(40).quantile(c_under / (c_under + c_over)).shift(1).iloc[start:]
 
 
 # Exercise 7
@@ -626,6 +675,11 @@ def kl_divergence(p, q):
 @wrong("0 × log 0 gave NaN. An outcome that never happens must add nothing.")
 def kl_divergence(p, q):
     return np.sum(p * np.log(p / q))
+
+
+@wrong("A zero in the model gives infinity even for an outcome that never happens.")
+def kl_divergence(p, q):
+    return special.xlogy(p, p / q).sum() if q.all() else np.inf
 
 
 @wrong("A zero in the model is skipped. Ruling out something that can happen gives infinity.")

@@ -54,7 +54,7 @@ def ngrams_of(rng):
     yield "there are capitals and repeats", f"I {a.upper()} a {b.title()} a {b}", 1
     yield "there are digits or punctuation", f"{a}, {b}-{c}: $35 {d}2go!", 2
     yield "there are masks", f"{a} XXXX {b} XX/XX/XXXX {c} XXXXXX {d}", 2
-    yield "a real word contains an x", f"Exxon tax XXXX {d}", 1
+    yield "a real word contains an x", f"Exxon tax XXXX Xerox {d}", 1
     yield "the text has fewer than n tokens", f"{c} {d}", 4
 
 
@@ -122,6 +122,26 @@ def ngrams_of(text, n):
     return runs(unmasked(re.sub("[^a-z ]", "", text.lower()).split()), n)
 
 
+@wrong("A real word that begins with x is dropped too. A mask consists only of x's.")
+def ngrams_of(text, n):
+    return runs([token for token in letters(text) if not token.startswith("x")], n)
+
+
+@wrong("A real word with two x's in it is dropped too. A mask consists only of x's.")
+def ngrams_of(text, n):
+    return runs([token for token in letters(text) if "xx" not in token], n)
+
+
+@wrong("The n-grams do not overlap. A new one starts at every token.")
+def ngrams_of(text, n):
+    return runs(unmasked(letters(text)), n)[::n]
+
+
+@wrong("Repeated n-grams are listed only once. Keep every one.")
+def ngrams_of(text, n):
+    return list(dict.fromkeys(runs(unmasked(letters(text)), n)))
+
+
 # Exercise 2
 
 
@@ -185,6 +205,11 @@ def tf_idf_rows(counts):
     return normalize(counts * (1 + np.log((1 + counts.shape[1]) / (1 + (counts > 0).sum(axis=0)))))
 
 
+@wrong("The logarithm has base 10. The formula uses the natural logarithm.")
+def tf_idf_rows(counts):
+    return normalize(counts * smooth_idf(counts, np.log10))
+
+
 @wrong("Write this one yourself")
 def tf_idf_rows(counts):
     return TfidfTransformer().fit_transform(counts).toarray()
@@ -229,7 +254,9 @@ def word_probabilities(counts, desks, alpha):
     return (totals + alpha) / totals.sum(axis=1, keepdims=True)
 
 
-@wrong("Alpha is added to every text's counts. Add it once to each desk's total of a word.")
+@wrong(
+    "A desk with several texts is smoothed too much. Add up its texts' counts, without averaging, and only then add alpha."
+)
 def word_probabilities(counts, desks, alpha):
     return normalize(desk_totals(counts + alpha, desks), "l1")
 
@@ -253,6 +280,24 @@ def word_probabilities(counts, desks, alpha):
 @wrong("A word counts only once in each text. Count every use of it.")
 def word_probabilities(counts, desks, alpha):
     return normalize(desk_totals(counts > 0, desks) + alpha, "l1")
+
+
+@wrong("V is taken as the number of desks. It is the number of words, which are the columns.")
+def word_probabilities(counts, desks, alpha):
+    totals = desk_totals(counts, desks)
+    return (totals + alpha) / (totals.sum(axis=1, keepdims=True) + alpha * len(totals))
+
+
+@wrong("V is taken as the number of texts. It is the number of words, which are the columns.")
+def word_probabilities(counts, desks, alpha):
+    totals = desk_totals(counts, desks)
+    return (totals + alpha) / (totals.sum(axis=1, keepdims=True) + alpha * len(counts))
+
+
+@wrong("V counts only the words that the desk has seen. It is the size of the whole vocabulary.")
+def word_probabilities(counts, desks, alpha):
+    totals = desk_totals(counts, desks)
+    return (totals + alpha) / (totals + alpha * (totals > 0)).sum(axis=1, keepdims=True)
 
 
 # Exercise 4: a planted model, whose true accuracy is known.
@@ -281,7 +326,7 @@ def invented_complaints(rng, size, clear_share):
 
 
 class LetterReader(ClassifierMixin, BaseEstimator):
-    """Knows the keywords, and remembers each training text apart from its last word."""
+    """Knows the keywords of the desks it has met, and each training text but for its last word."""
 
     def fit(self, X, y):
         self.classes_ = np.unique(y)
@@ -289,8 +334,8 @@ class LetterReader(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, X):
-        desk_of = {word: desk for desk, words in KEYWORDS.items() for word in words}
-        guesses = [desk_of.get(text.split()[0], "card") for text in X]
+        desk_of = {word: desk for desk in self.classes_ for word in KEYWORDS[desk]}
+        guesses = [desk_of.get(text.split()[0], self.classes_[0]) for text in X]
         return np.array([self.seen_.get(t.rsplit(" ", 1)[0], g) for t, g in zip(X, guesses)])
 
 
@@ -314,10 +359,14 @@ def accuracy_on_new_wording(accuracy_on_new_wording, rng):
     check.that(estimate <= 1, "Return the accuracy as a fraction.", found)
     check.that(
         estimate < truth + 0.2,
-        "The model is still scored on wording that it was fitted on. Texts need not be identical to be copies of one letter.",
+        "The model is still scored on wording that it was fitted on. Texts need not be identical to be copies of one letter. (If you pass `groups`, note that only a splitter made for groups reads them.)",
         found,
     )
-    check.that(estimate > truth - 0.2, "The estimate is far too low. Return the accuracy.", found)
+    check.that(
+        estimate > truth - 0.2,
+        "The estimate is far too low. Return the accuracy, and let every desk occur in the training rows.",
+        found,
+    )
 
 
 @case("the model really understands most letters")
@@ -373,6 +422,11 @@ def accuracy_on_new_wording(model, table):
 @wrong("misses the skill of a good model")
 def accuracy_on_new_wording(model, table):
     return table["product"].value_counts(normalize=True).max()
+
+
+@wrong("let every desk occur")
+def accuracy_on_new_wording(model, table):
+    return mean_accuracy(model, table, GroupKFold(3), table["product"])
 
 
 # Exercise 5
@@ -465,38 +519,28 @@ def routed_by(route_complaints, history, texts, target):
 def route_complaints(route_complaints, rng):
     (history, _), (new, clear) = (invented_complaints(rng, size, 0.5) for size in (800, 300))
     texts = new["narrative"]
-    desks, automatic = routed_by(route_complaints, history, texts, 0.8)
+    desks, _ = routed_by(route_complaints, history, texts, 0.8)
     accuracy = np.mean((desks == new["product"])[clear])
     check.that(
         accuracy > 0.85,
         "Clear complaints go to the wrong desks. Use one fitted vocabulary for old and new texts, keep their order, and take the desks' names from `classes_`.",
         f"It was right for {accuracy:.0%} of them.",
     )
-    other_mail = texts.copy()
-    other_mail.iloc[150:] = " ".join(rng.choice(FILLERS, 150))
-    other_desks, other_automatic = routed_by(route_complaints, history, other_mail, 0.8)
-    if ((other_desks != desks) | (other_automatic != automatic))[:150].any():
-        again = routed_by(route_complaints, history, texts, 0.8)
-        check.that(
-            np.array_equal(again[0], desks) and np.array_equal(again[1], automatic),
-            "The same complaints give different decisions each time. Fix `random_state`.",
-        )
-        check.that(
-            False,
-            "A decision changes when other new texts change. Learn the vocabulary, the idfs and the cut-off from `history` alone.",
-        )
 
 
-@case("vague complaints can be memorised, but not predicted", step="the cut-off")
+@case("half of the complaints are vague", step="the cut-off")
 def route_complaints(route_complaints, rng):
     (history, _), (new, _) = (invented_complaints(rng, 800, 0.5) for _ in range(2))
     desks, strict = routed_by(route_complaints, history, new["narrative"], 0.9)
     _, lenient = routed_by(route_complaints, history, new["narrative"], 0.5)
     accuracy = np.sum((desks == new["product"]) & strict) / max(strict.sum(), 1)
-    found = f"For a target of 90% it routed {strict.mean():.0%}, with an accuracy of {accuracy:.0%}. For a target of 50% it routed {lenient.mean():.0%}."
+    outcome = (
+        f"{strict.mean():.0%}, with an accuracy of {accuracy:.0%}" if strict.any() else "nothing"
+    )
+    found = f"For a target of 90% it routed {outcome}. For a target of 50% it routed {lenient.mean():.0%}."
     check.that(
         strict.mean() > 0.3,
-        "Too few complaints are routed, although half of them are clear. Take the lowest cut-off whose held-out accuracy reaches the target.",
+        "Too few complaints are routed, although half of them are clear. Take the lowest cut-off whose held-out accuracy, among the routed rows alone, reaches the target.",
         found,
     )
     check.that(
@@ -510,10 +554,28 @@ def route_complaints(route_complaints, rng):
         found,
     )
     check.that(
-        lenient.mean() > 0.88,
-        "A low target should let nearly everything be routed. Find the cut-off from the accuracy on rows that the model was not fitted on, and try low values too. It is not a fixed number, and is not the target itself.",
+        (strict != lenient).any(),
+        "The same complaints are routed whatever the target is. The cut-off is not a fixed number: find it from `target`, on rows that the model was not fitted on.",
         found,
     )
+    check.that(
+        lenient.mean() > 0.88,
+        "A low target should let nearly everything be routed. The cut-off is not the target itself: find it on rows that the model was not fitted on, and try low values too.",
+        found,
+    )
+    other_mail = new["narrative"].copy()
+    other_mail.iloc[400:] = " ".join(rng.choice(FILLERS, 150))
+    other_desks, other_strict = routed_by(route_complaints, history, other_mail, 0.9)
+    if ((other_desks != desks) | (other_strict != strict))[:400].any():
+        again = routed_by(route_complaints, history, new["narrative"], 0.9)
+        check.that(
+            np.array_equal(again[0], desks) and np.array_equal(again[1], strict),
+            "The same complaints give different decisions each time. Fix `random_state`.",
+        )
+        check.that(
+            False,
+            "A decision changes when other new texts change. Learn the vocabulary, the idfs and the cut-off from `history` alone.",
+        )
 
 
 def tfidf_logit(C=10):
@@ -607,3 +669,13 @@ def unknown_word_share(known, new):
 @wrong("That is the mean of the texts' own shares. Pool all the tokens first.")
 def unknown_word_share(known, new):
     return np.mean([np.mean([token not in sum(known, []) for token in text]) for text in new])
+
+
+@wrong("That is the share of the tokens that are known. Count those that are not.")
+def unknown_word_share(known, new):
+    return np.isin(sum(new, []), sum(known, [])).mean()
+
+
+@right
+def unknown_word_share(known, new):
+    return (~pd.Series(new).explode().isin(pd.Series(known).explode())).mean()
