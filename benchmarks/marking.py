@@ -36,6 +36,9 @@ SENTENCES = (
 )
 _FILLER = "bank loan model risk default sample vendor score firm test data rate cost year"
 _COMPARED = 30
+#: Formgrader's keys work only once MathJax has come from the network, so this stands in for it.
+_MATHJAX = """window.MathJax = {Hub: {Config() {}, Queue() {},
+  Startup: {signal: {Interest: tell => setTimeout(tell, 0, "End")}}}};"""
 
 
 def synthetic_answers(size: int) -> dict[str, str]:
@@ -186,23 +189,21 @@ def _speed(course: Course, unit: Unit, answers: dict[str, str], browser: Browser
 
 def _keys(course: Course, unit: Unit, answers: dict[str, str], browser: Browser) -> None:
     """The same marks by the fewest keys, from the first answer on. A chord counts as one key."""
-    header(f"{len(answers)} answers", "Keys", "Page loads", "Seconds, with no time to read")
+    header(f"{len(answers)} answers", "Keys", "Page loads")
     page, loads = browser.new_page(), []
-    page.set_default_timeout(120_000)
+    page.route(re.compile("/mathjax/"), lambda route: route.fulfill(body=_MATHJAX))
     page.on("load", lambda _: loads.append(page.url))
     theirs = Course(shutil.copytree(course.root, course.root.with_name("formgrader")))
     with served(course, unit) as (address, _):
-        began = time.perf_counter()
         page.goto(address)
         keys = mark_by_keys(page)
         expect(page.locator("#status")).to_have_text("Saved")
-        row("`mlfin mark`: points and rubric items", keys, len(loads), time.perf_counter() - began)
+        row("`mlfin mark`: points and rubric items", keys, len(loads))
 
     [question], keys = questions(unit), 0
     with _formgrader(theirs, page) as address:
         page.goto(f"{address}/gradebook/{unit.name}/{unit.name}")
         loads.clear()
-        began = time.perf_counter()
         page.get_by_role("link", name="Submission #1", exact=True).click()
         for number in range(len(answers)):
             box = page.locator(f"#{question.id}")
@@ -212,12 +213,11 @@ def _keys(course: Course, unit: Unit, answers: dict[str, str], browser: Browser)
             expect(box).to_be_focused()
             text = page.locator(".nbgrader_cell", has=box).locator(".panel-body").inner_text()
             page.keyboard.press(str(len(earned(text))))
-            with page.expect_navigation():
+            with page.expect_event("load"):
                 page.keyboard.press("Control+.")
             keys += 2
-        seconds = time.perf_counter() - began
         pages = sum("/submissions/" in url for url in loads)
-        row("Formgrader: points alone", keys, pages, seconds)
+        row("Formgrader: points alone", keys, pages)
     if _points(theirs, unit) != _points(course, unit):
         raise RuntimeError("The two gradebooks do not hold the same marks.")
 
