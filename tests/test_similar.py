@@ -55,6 +55,9 @@ def test_short_given_and_common_answers_count_for_nothing(unit):
     short = {key: references(unit)[key] for key in ("u02-constrained", "u02-grid", "u02-quiz-1")}
     given = {WRITTEN: unit.released["cells"][0]["source"]}
     assert not pairs(unit, short | given, short | given)
+    one_line = "return (1 + np.{}((np.dot(X, w) + b) / 2)) / 2"
+    lines = {e.id: one_line.format(f"f{n}").replace("2", f"{n}") for n, e in enumerate(unit.coding)}
+    assert not pairs(unit, lines, lines)
     assert len(pairs(unit, *[{"u02-beds": CODE}] * 5)) == 10
     assert not pairs(unit, *[{"u02-beds": CODE}] * 6)
 

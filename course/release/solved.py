@@ -11,7 +11,7 @@ from nbclient.exceptions import CellExecutionError
 from course.model import names
 from course.model.errors import CourseError
 from course.model.exercise import CodeExercise
-from course.model.notebook import Cell, Role, role
+from course.model.notebook import Role, role
 from course.model.unit import Unit
 
 MARKER = re.compile(r"^[^\S\n]*### (?:BEGIN|END) SOLUTION.*\n?", re.M)
@@ -64,7 +64,7 @@ def solution(exercise: CodeExercise) -> str:
     return "\n".join(lines.values()).strip("\n")
 
 
-def without_hand_in(cells: list[Cell]) -> list[Cell]:
+def without_hand_in(cells: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
     """The cells without the one that says how to hand in, and without its heading."""
     kept = [cell for cell in cells if not cell["source"].startswith("check.progress(")]
     closing, _, last_line = kept[-1]["source"].rstrip().rpartition("\n")

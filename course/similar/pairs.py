@@ -18,10 +18,12 @@ from course.similar.phrases import Phrase, code_phrases, prose_phrases
 
 # Weights are in phrases. One that only two students have weighs 1, and commoner ones weigh less.
 #: Two answers that share less than this are too short to tell anything.
-LEAST_IN_ANSWER = 15
+LEAST_IN_ANSWER = 25
 #: How much of two answers must be shared. Prose can be reworded more freely than code.
 LEAST_SHARE_OF_CODE = 0.7
 LEAST_SHARE_OF_PROSE = 0.3
+#: There are far more ways to write a sentence than a line of code.
+PHRASE_OF_PROSE = 2
 RARE_MISTAKE = 15
 LEAST_IN_PAIR = 40
 
@@ -108,12 +110,14 @@ def _alike_answers(
     size = max(len(own), 30)
     is_rare = sharers <= most_sharers(len(own))
     weights = is_rare * np.log(size / sharers.clip(2)) / np.log(size / 2)
+    is_prose = isinstance(exercise, Written)
+    weights *= PHRASE_OF_PROSE if is_prose else 1
     rare = set(vectorizer.get_feature_names_out()[is_rare])
     weighted = has.multiply(weights).tocsr()
     weighted.eliminate_zeros()
     shared, totals = (weighted @ has.T).tocoo(), has @ weights
     shares = shared.data / np.sqrt(totals[shared.row] * totals[shared.col])
-    least = LEAST_SHARE_OF_PROSE if isinstance(exercise, Written) else LEAST_SHARE_OF_CODE
+    least = LEAST_SHARE_OF_PROSE if is_prose else LEAST_SHARE_OF_CODE
     alike = (shared.row < shared.col) & (shared.data >= LEAST_IN_ANSWER) & (shares >= least)
     for first, second, weight, share in zip(
         shared.row[alike], shared.col[alike], shared.data[alike], shares[alike]

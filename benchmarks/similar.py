@@ -1,0 +1,179 @@
+"""How many planted copies `mlfin similar` finds, and how many honest pairs it lists."""
+
+import ast
+import random
+import time
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from benchmarks.tools import header, row
+from course.model import names
+from course.model.answers import read_answers
+from course.model.exercise import Written
+from course.model.unit import Unit
+from course.release.solved import solution
+from course.similar.page import similar_page
+from course.similar.pairs import Work, alike_pairs
+from course.store.folder import Course
+from course.store.masters import load_units
+
+#: By exercise, answers that were written apart from one another.
+Pool = Mapping[str, Sequence[str]]
+PROSE = tomllib.loads(Path(__file__).with_name("similar_prose.toml").read_text("utf-8"))
+
+
+def renamed(source: str) -> str:
+    tree = ast.parse(source)
+    variables = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    own = {node.id for node in variables if isinstance(node.ctx, ast.Store)}
+    for node in variables:
+        node.id = f"my_{node.id[::-1]}" if node.id in own else node.id
+    return ast.unparse(tree)
+
+
+def reordered(source: str) -> str:
+    """Swap neighbouring assignments that do not depend on each other."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        body = node.body if isinstance(node, ast.FunctionDef | ast.For) else []
+        for place, (one, two) in enumerate(pairwise(body[:])):
+            linked = names.defines(one) & names.reads(two) or names.defines(two) & names.reads(one)
+            if place % 2 == 0 and type(one) is type(two) is ast.Assign and not linked:
+                body[place : place + 2] = two, one
+    return ast.unparse(tree)
+
+
+def commented(source: str) -> str:
+    return "\n".join(
+        f"{line}  # My own step." for line in ast.unparse(ast.parse(source)).split("\n")
+    )
+
+
+def split_up(source: str) -> str:
+    """Give the first argument of a call its own line, wherever a statement is a call."""
+    tree = ast.parse(source)
+    for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
+        for line in [node for node in function.body if isinstance(node, ast.Assign | ast.Return)]:
+            if isinstance(call := line.value, ast.Call) and call.args:
+                step = ast.parse(f"step = ({ast.unparse(call.args[0])},)").body[0]
+                if isinstance(step, ast.Assign) and not isinstance(call.args[0], ast.Starred):
+                    step.value, call.args[0] = call.args[0], ast.Name("step")
+                    function.body.insert(function.body.index(line), step)
+    return ast.unparse(tree)
+
+
+DISGUISES: dict[str, Callable[[str], str]] = {
+    "renamed variables": renamed,
+    "reordered lines": reordered,
+    "changed comments": commented,
+    "all three, and lines split up": lambda code: commented(split_up(reordered(renamed(code)))),
+}
+
+
+def pool_of(unit: Unit) -> Pool:
+    answers = read_answers(unit)
+    return {e.id: [solution(e), *(a.source for a in answers.right(e))] for e in unit.coding}
+
+
+def work(unit: Unit, label: str, answers: Mapping[str, str]) -> Work:
+    return Work(label, {e.id: answers.get(e.id, e.stub) for e in unit.exercises}, {})
+
+
+def writers(unit: Unit, pool: Pool) -> list[Work]:
+    """A class in which no answer of the pool is used twice."""
+    return [
+        work(unit, f"honest {n}", {key: one for key, own in pool.items() for one in own[n : n + 1]})
+        for n in range(max(map(len, pool.values())))
+    ]
+
+
+def crowd(unit: Unit, pool: Pool, size: int) -> list[Work]:
+    """A class that draws on the same few answers, as if all had asked one chat tool."""
+    chance = random.Random(unit.name)
+    return [
+        work(unit, f"honest {n}", {key: chance.choice(own) for key, own in pool.items()})
+        for n in range(size)
+    ]
+
+
+def is_found(unit: Unit, others: list[Work], original: Work, copy: Work) -> bool:
+    found = alike_pairs(unit, [*others, original, copy])
+    return any(pair.first is original and pair.second is copy for pair in found)
+
+
+def copied_code(pools: Sequence[tuple[Unit, Pool]]) -> Counter[tuple[str, bool]]:
+    """Each writer of half the exercises or more is copied in turn, in each way."""
+    tally: Counter[tuple[str, bool]] = Counter()
+    for unit, pool in pools:
+        honest = writers(unit, pool)
+        for original in honest:
+            code = {e.id: text for e in unit.coding if (text := original.answers[e.id]) != e.stub}
+            if 2 * len(code) < len(unit.coding):
+                continue
+            others = [other for other in honest if other is not original]
+            for name, disguise in DISGUISES.items():
+                copy = work(unit, "copy", {key: disguise(text) for key, text in code.items()})
+                tally[f"All the code, {name}", is_found(unit, others, original, copy)] += 1
+            longest = max(code, key=lambda key: len(code[key]))
+            copy = work(unit, "copy", {longest: renamed(code[longest])})
+            tally["The longest answer alone, renamed", is_found(unit, others, original, copy)] += 1
+            both = [replace(one, mistakes={longest: ["A rare slip."]}) for one in (original, copy)]
+            tally["The same, with one shared rare mistake", is_found(unit, others, *both)] += 1
+    return tally
+
+
+def accuracy(checkout: Course) -> None:
+    """On the odd-numbered units. Keep the others for trying out a change to the thresholds."""
+    units = [unit for unit in load_units(checkout) if int(unit.name[:2]) % 2]
+    pools = [(unit, pool_of(unit)) for unit in units]
+    tally = copied_code(pools)
+
+    [unit] = load_units(checkout, ["5"])
+    [question] = [e.id for e in unit.exercises if isinstance(e, Written)]
+    authors = writers(unit, {question: PROSE["honest"]})
+    for kind in ("reworded", "rewritten"):
+        for place, text in PROSE[kind].items():
+            original, copy = authors[int(place)], work(unit, "copy", {question: text})
+            others = [other for other in authors if other is not original]
+            tally[f"The written answer alone, {kind}", is_found(unit, others, original, copy)] += 1
+    header("Planted copy", "Found", "Of")
+    for name in dict.fromkeys(name for name, _ in tally):
+        row(name, tally[name, True], tally[name, True] + tally[name, False])
+
+    classes = {
+        "Code, each answer by one student": [(u, writers(u, pool)) for u, pool in pools],
+        "Prose, each answer by one student": [(unit, authors)],
+    }
+    for size in (30, 300):
+        classes[f"{size} who draw on the same few answers"] = [
+            (u, crowd(u, pool, size)) for u, pool in pools
+        ]
+    header("Honest class", "Pairs listed", "Of")
+    for name, group in classes.items():
+        listed = sum(len(alike_pairs(*one)) for one in group)
+        row(name, listed, sum(len(works) * (len(works) - 1) // 2 for _, works in group))
+
+
+def speed(checkout: Course, sizes: Sequence[int]) -> None:
+    """Matching and the page, on lesson 5. One student in 30 copies another's written answer."""
+    [unit] = load_units(checkout, ["5"])
+    [question] = [e.id for e in unit.exercises if isinstance(e, Written)]
+    chance, words = random.Random(0), " ".join(PROSE["honest"]).split()
+    header("Students", "Pairs listed", "Matching and page (CPU s)")
+    for size in sizes:
+        works = crowd(unit, pool_of(unit), size)
+        for number, one in enumerate(works):
+            own = " ".join(chance.choices(words, k=100))
+            one.answers[question] = works[number - 1].answers[question] if number % 30 == 1 else own
+        began = time.process_time()
+        similar_page(unit, size, pairs := alike_pairs(unit, works))
+        row(size, len(pairs), time.process_time() - began)
+
+
+def measure(checkout: Course, sizes: Sequence[int]) -> None:
+    accuracy(checkout)
+    speed(checkout, sizes)
