@@ -235,11 +235,13 @@ class Trial:
         if name in on_the_way and name not in task.parts:
             value = compare.brief(on_the_way[name])
             worked = f"\n  On the way, one right method finds {name.replace('_', ' ')} = {value}"
-        if verdict == "wrong" and (line := self._place(place, piece)):
-            return f"One value on the way is wrong; the rest works. {line}", worked
+        if verdict != "right" and (line := self._place(place, piece)):
+            if verdict == "wrong":
+                return f"One value on the way is wrong, and what follows it works. {line}", worked
+            return f"A value on the way seems to be wrong. {line}", worked
         if piece and self.vouch(piece):
             right = f"On line {int(place[0])}, `{piece}` is right."
-            return f"{right} Look at what you do with it, or beside it.", worked
+            return f"{right} The mistake comes after that.", worked
         return "", worked
 
     def _place(self, place: Any, piece: str = "") -> str:

@@ -53,10 +53,10 @@ def values_on_the_way(answer: Any, arguments: tuple) -> list[tuple[ast.expr, np.
 def turning_point(
     answer: Any, arguments: tuple, right: Any, on_the_way: dict[str, Any], tol: float
 ) -> tuple[str, str, tuple[int, str], str]:
-    """A value of the reference's that the answer lacks, and a place that is "wrong" or "right".
+    """A value of the reference's that the answer lacks, and a place in the answer.
 
-    A place is wrong if the result comes out right once it is given that value. Failing that, it is
-    the last place where the answer finds one of the reference's values.
+    The place is "wrong" if the result comes out right once it is given that value. Failing that, it
+    is "near": the most like that value. If no value is lacking, it is the last that is "right".
     """
     steps = values_on_the_way(answer, arguments)
     found = {
@@ -64,6 +64,7 @@ def turning_point(
         for name, value in on_the_way.items()
     }
     missing = [name for name, node in found.items() if not node]
+    unmatched = [(node, own) for node, own in steps if node not in found.values()]
 
     def at(node: ast.expr) -> tuple[tuple[int, str], str]:
         function = source.own_functions(answer)[0]
@@ -75,18 +76,23 @@ def turning_point(
 
     with suppress(Exception, TooSlow), limited(0.5), quiet():
         patched = _watched(answer, note)
-        for name, (node, _) in ((name, step) for name in missing for step in steps):
+        for name, (node, _) in ((name, step) for name in missing for step in unmatched):
             place = node.lineno, node.col_offset, node.end_col_offset
             with suppress(Exception):
                 if compare.same(compare.settled(patched(*copy.deepcopy(arguments))), right, tol):
                     return name, "wrong", *at(node)
+    if missing:
+        wanted = on_the_way[missing[0]]
+        alike = [
+            (np.abs(own - wanted).sum(), node)
+            for node, own in unmatched
+            if own.dtype.kind == "f" and own.shape == np.shape(wanted) and np.isfinite(own).all()
+        ]
+        nearest = min(alike, key=lambda pair: pair[0], default=None)
+        return missing[0], "near", *(at(nearest[1]) if nearest else ((0, ""), ""))
     # A small whole number may turn up by chance.
-    sure = [
-        node
-        for name, node in found.items()
-        if node and np.any(np.size(on_the_way[name]) > 1 or on_the_way[name] % 1)
-    ]
-    return "".join(missing[:1]), "right", *(at(sure[-1]) if sure else ((0, ""), ""))
+    sure = [node for name, node in found.items() if node and np.size(on_the_way[name]) > 1]
+    return "", "right", *(at(sure[-1]) if sure else ((0, ""), ""))
 
 
 def _in_the_form_of(own: Any, value: np.ndarray) -> Any:
