@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from course.cli import folder, grading, lms, marking, proving, returning, term
+from course.cli import folder, grading, lecturing, lms, marking, proving, returning, term
 from course.cli.common import app
 from course.model.errors import CourseError
 
@@ -13,6 +13,7 @@ from course.model.errors import CourseError
 for _command in (
     *folder.COMMANDS,
     *proving.COMMANDS,
+    lecturing.slides,
     lms.collect,
     *grading.COMMANDS,
     marking.mark,

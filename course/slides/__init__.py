@@ -1,0 +1,1 @@
+"""A lecture from each lesson: slides for the room, and teaching notes for staff."""

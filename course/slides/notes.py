@@ -1,0 +1,86 @@
+"""The teaching notes. They name mistakes and faults, so they are for staff alone."""
+
+from dataclasses import dataclass
+
+from course.html import template
+from course.model.answers import Mark, read_answers
+from course.model.exercise import CodeExercise, Exercise, Quiz, Written
+from course.model.unit import Unit
+from course.report.analysis import Analysis
+from course.slides.deck import Slide
+from course.slides.outline import Part, Stage, is_repair
+
+
+@dataclass(frozen=True)
+class Row:
+    """A section or an exercise in the timetable."""
+
+    part: Part
+    #: The number of its first slide, if it has any.
+    slide: int | None
+    #: The minute at which a section begins, if all those before it give their time.
+    begins: int | None
+
+
+@dataclass(frozen=True)
+class Pitfalls:
+    """What the answers file expects to go wrong in one exercise."""
+
+    exercise: Exercise
+    mistakes: list[str]
+    cases: list[str]
+
+
+def notes_page(unit: Unit, lecture: list[tuple[Part, list[Slide]]], results: Analysis) -> str:
+    core = [part for part, _ in lecture if part.stage is Stage.CORE]
+    return template("slides/notes.html").render(
+        unit=unit,
+        rows=_timetable(lecture),
+        minutes=sum(part.minutes or 0 for part in core if part.level == 2),
+        results=results,
+        pitfalls=_pitfalls(unit),
+        cuts=_cuts(core),
+        repairs=[part for part in core if part.exercise and is_repair(part.exercise)],
+    )
+
+
+def _timetable(lecture: list[tuple[Part, list[Slide]]]) -> list[Row]:
+    rows, number = [], 1
+    clock: int | None = 0
+    for place, (part, slides) in enumerate(lecture):
+        has_slides = any(later for _, later in lecture[place:])
+        if part.stage is Stage.CORE and part.level == 2:
+            rows.append(Row(part, number if has_slides else None, clock))
+            clock = None if clock is None or part.minutes is None else clock + part.minutes
+        elif slides and (part.level == 2 or isinstance(part.exercise, CodeExercise | Written)):
+            rows.append(Row(part, number, None))
+        number += len(slides)
+    return rows
+
+
+def _pitfalls(unit: Unit) -> list[Pitfalls]:
+    answers, found = read_answers(unit), []
+    for exercise in unit.coding:
+        diagnoses = [answer.diagnosis or "" for answer in answers.wrong(exercise)]
+        # Where a test has its own sentence, the file gives only a few words to find it by.
+        mistakes = [words for words in diagnoses if words.endswith((".", "?"))]
+        cases = [
+            check.options["clause"]
+            for check in answers.checks
+            if check.mark is Mark.CASE and check.exercise.id == exercise.id
+        ]
+        if mistakes or cases:
+            found.append(Pitfalls(exercise, [*dict.fromkeys(mistakes)], [*dict.fromkeys(cases)]))
+    return found
+
+
+def _cuts(core: list[Part]) -> list[Part]:
+    """What can become homework. Later exercises may use earlier ones, so the last go first."""
+    quiz = [
+        part
+        for part, following in zip(core, core[1:])
+        if part.level == 2 and isinstance(following.exercise, Quiz)
+    ]
+    written = [part for part in core if isinstance(part.exercise, Written)]
+    coding = [part for part in core if isinstance(part.exercise, CodeExercise)]
+    return [*quiz, *written, *reversed(coding[len(coding) // 2 :])]

@@ -1,0 +1,73 @@
+"""Write each lesson's slides into `dist/`, and its teaching notes into `reports/`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+
+from course.html import template
+from course.model.notebook import Role, new_cell, role
+from course.model.unit import Unit
+from course.model.wording import counted
+from course.release import bundle, leaks
+from course.release.solved import run_solved, without_hand_in
+from course.report.analysis import Analysis, analyse
+from course.site.lessons import _embed_pictures
+from course.slides.deck import Slide, slides_of
+from course.slides.notes import notes_page
+from course.slides.outline import Part, outline
+from course.store import gradebook
+from course.store.folder import Course, write_whole
+from course.store.masters import load_units
+from course.store.scores import unit_scores
+
+# A projector needs more pixels than a notebook. Sliders save their own pictures.
+_SHARP = """\
+%config InlineBackend.figure_formats = ["retina"]
+__import__("matplotlib").rc("savefig", dpi=200)"""
+
+
+def write_slides(course: Course, wanted: Sequence[str] = ()) -> Iterator[str]:
+    """Yield what to tell the instructor, as each unit is done."""
+    units = load_units(course, wanted)
+    with TemporaryDirectory() as temporary:
+        notebooks = bundle.unpack(bundle.pack(course, units), Path(temporary))
+        for unit in units:
+            parts = _with_figures(unit, notebooks[unit.name].parent)
+            lecture = [(part, slides_of(part, parts)) for part in parts]
+            slides = [slide for _, some in lecture for slide in some]
+            deck = course.students_zip.with_name(f"{unit.name}-slides.html")
+            notes = course.root / "reports" / f"{unit.name}-teaching-notes.html"
+            write_whole(deck, deck_page(unit, slides, course.settings.title).encode())
+            write_whole(notes, notes_page(unit, lecture, _results(course, unit)).encode())
+            yield f"Wrote {deck} ({counted(len(slides), 'slide')})."
+            yield f"Wrote {notes}, for staff only."
+
+
+def deck_page(unit: Unit, slides: list[Slide], course_title: str) -> str:
+    """Raise if the slides hold an answer or a hidden test."""
+    page = template("slides/deck.html").render(unit=unit, slides=slides, course_title=course_title)
+    # In the page, tags and escapes could hide a passage from the search.
+    words = "\n".join(text for slide in slides for text in (slide.title, *slide.text, slide.alt))
+    leaks.refuse_leaks({f"{unit.name}-slides.html": (words + page).encode()}, leaks.secrets([unit]))
+    return page
+
+
+def _with_figures(unit: Unit, folder: Path) -> list[Part]:
+    """`folder` is where the unit's notebook lies in the unpacked ZIP."""
+    notebook = nbformat.from_dict(unit.released)
+    cells = without_hand_in([cell for cell in notebook.cells if role(cell) is not Role.TEST])
+    notebook.cells = [nbformat.from_dict(new_cell("code", _SHARP, "sharp-figures")), *cells]
+    run_solved(notebook, unit, folder)
+    for cell in cells:
+        if role(cell) is Role.TEXT:
+            _embed_pictures(cell, folder)
+    return outline(unit, list(cells))
+
+
+def _results(course: Course, unit: Unit) -> Analysis:
+    if not course.gradebook.exists():
+        return analyse(unit, [])
+    with course.locked(), gradebook.opened(course) as book:
+        return analyse(unit, unit_scores(book, unit.name))
