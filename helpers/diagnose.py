@@ -223,7 +223,7 @@ class Trial:
         search = examples, task.tol, task.draws, SEARCH_SECONDS
         match source.beside(self.answer, edits.mending_edit, *search):
             case kind, place, piece if kind in edits.SENTENCES:
-                return edits.SENTENCES[kind], self._place(place, piece)
+                return edits.worded(kind), self._place(place, piece)
         return "", ""
 
     def _turning_point(self, shown: int) -> tuple[str, str]:

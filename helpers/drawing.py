@@ -125,7 +125,12 @@ def _matches(kind: str, points: np.ndarray, got: Drawing) -> list[str]:
         ]
     # Dots and bars may have been drawn one at a time, or a colour at a time.
     candidates = [(label, xy) for own, label, xy in shown if own == kind]
-    pooled = [xy for own, _, xy in shown if own == kind]
+    wanted = set(map(tuple, points.round(6)))
+    pooled = [
+        xy
+        for own, _, xy in shown
+        if own == kind and (kind == "bars" or wanted.issuperset(map(tuple, xy.round(6))))
+    ]
     candidates += [("", np.vstack(pooled))] if pooled else []
     keep = slice(1, 2) if kind == "bars" else slice(2)
     return [

@@ -13,7 +13,7 @@ import numpy as np
 from helpers import source
 from helpers.task import TooSlow, agrees, call, limited, quiet
 
-#: The most telling first. An edit may only cancel the mistake, so the later ones claim less.
+#: The most telling first.
 SENTENCES = {
     "integers": "An array of whole numbers cannot hold fractions, so they are cut off. Make it an array of floats.",
     "tilde": "`~` does not turn 0 and 1 into each other. It needs True and False, as a comparison gives them.",
@@ -50,12 +50,12 @@ SENTENCES = {
     "product": "`*` multiplies entry by entry, and `@` forms weighted sums. The other one is needed here.",
     "divide": "It multiplies where it should divide, or the reverse.",
     "sign": "One term has the wrong sign.",
-    "operator": "With another arithmetic operator in one place, every example would be right.",
+    "operator": "An arithmetic operator is not the one that the formula needs.",
     "repeats": "Values that occur several times are used several times, where each distinct one is needed once.",
     "sorting": "The values are taken in the wrong order: they are not sorted, or are sorted the wrong way.",
     "mask": "A selection picks the wrong rows. A mask must be True or False, and True for the rows that you want.",
     "total": "Values are used one by one, where their sum or mean is needed.",
-    "shape": "With one array turned round (a row for a column), every example would be right.",
+    "shape": "An array lies the wrong way: a row where a column is needed, or the reverse.",
     "complement": "A probability or a share is used where its complement is needed.",
     "size": "A value keeps its sign where only its size should count.",
     "power": "A square or a square root is missing.",
@@ -85,6 +85,13 @@ _WRAPPERS = {
 }  # fmt: skip
 _OPTIONS = {"axis": ["axis=0", "axis=1", "axis=1, keepdims=True"], "shape": ["keepdims=True"], "option": ["ddof=0", "ddof=1", "ascending=False", "reverse=True", "side='right'", "replace=False"], "integers": ["dtype=float"]}  # fmt: skip
 Edits = Iterator[tuple[str, Any]]
+
+
+def worded(kind: str) -> str:
+    """An edit that works may only cancel the mistake, so most kinds are named with caution."""
+    sentence = SENTENCES[kind]
+    is_sure = list(SENTENCES).index(kind) <= list(SENTENCES).index("rounding")
+    return sentence if is_sure else f"The likeliest cause: {sentence[0].lower()}{sentence[1:]}"
 
 
 def slips(node: ast.AST) -> Edits:
@@ -275,6 +282,41 @@ def _kind_in_context(kind: str, node: ast.AST, parent: ast.AST) -> str:
     )
 
 
+class _List(list):
+    """Refuses to hold itself. NumPy would unfold such a list until the memory is full."""
+
+    def _checked(self, item: Any) -> Any:
+        if any(part is self for part in (item, *(item if isinstance(item, list | tuple) else ()))):
+            raise RecursionError
+        return item
+
+    def append(self, item: Any) -> None:
+        super().append(self._checked(item))
+
+    def __setitem__(self, place: Any, item: Any) -> None:
+        super().__setitem__(place, self._checked(item))
+
+
+class _Guard(ast.NodeTransformer):
+    """Keep an edit from making a loop that never ends, or a list that holds itself."""
+
+    def visit(self, node: Any) -> Any:
+        self.generic_visit(node)
+        if isinstance(node, ast.While):
+            counted = ast.parse("next(_count) < 20000", mode="eval").body
+            node.test = ast.copy_location(ast.BoolOp(ast.And(), [node.test, counted]), node.test)
+        elif isinstance(node, ast.Assign) and isinstance(
+            getattr(node.value, "left", node.value), ast.List | ast.ListComp
+        ):
+            guarded = ast.Call(ast.Name("_guarded", ast.Load()), [node.value], [])
+            node.value = ast.copy_location(guarded, node.value)
+        return ast.fix_missing_locations(node) if isinstance(node, ast.Module) else node
+
+
+def _guarded(value: Any) -> Any:
+    return _List(value) if type(value) is list else value
+
+
 def mending_edit(
     answer: Any, examples: list[tuple[tuple, Any]], tol: float, draws: bool, seconds: float
 ) -> tuple[str, tuple[int, str], str] | None:
@@ -282,7 +324,13 @@ def mending_edit(
     from sklearn.base import clone
 
     def mends(function: Any, tree: ast.Module) -> bool:
-        tools = {"_np": np, "_whole": _whole, "_copy": copy.deepcopy, "_clone": clone}
+        tools = {
+            "_np": np,
+            "_guarded": _guarded,
+            "_whole": _whole,
+            "_copy": copy.deepcopy,
+            "_clone": clone,
+        }
         with suppress(Exception):
             mended = source.rebuilt(functions, function, tree, tools)
             return all(
@@ -295,10 +343,7 @@ def mending_edit(
     functions, ranks = source.own_functions(answer), list(SENTENCES)
     best = None
     with suppress(TooSlow), limited(seconds), quiet(), np.errstate(all="ignore"):
-        trees = [(function, tree) for function in functions if (tree := source.parsed(function))]
-        # An edited loop may never end.
-        for loop in (n for _, tree in trees for n in ast.walk(tree) if isinstance(n, ast.While)):
-            loop.test = ast.copy_location(_code("_ and next(_count) < 20000", loop.test), loop)
+        trees = [(f, _Guard().visit(tree)) for f in functions if (tree := source.parsed(f))]
         for alike in zip(*(_rounds(tree) for _, tree in trees)):
             for (function, tree), found in zip(trees, alike):
                 for kind, node, _, parent in found:

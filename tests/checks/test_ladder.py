@@ -34,6 +34,7 @@ WRONG = [
     (RATES + "f = score >= tau\n    return f[np.nonzero(~defaulted)].mean(), f[defaulted == 1].mean()", ["`~` does not"]),
     (SPREAD + "for c in r.T:\n        out = []\n        out.append(np.var(c) ** 0.5)\n    return out", ["`out` is emptied"]),
     (SPREAD + "out = np.array([0] * r.shape[1])\n    out[:] = np.var(r, axis=0) ** 0.5\n    return out", ["whole numbers"]),
+    (SPREAD + "a = b = [0]\n    for c in r.T:\n        a.append(c[0])\n        b.append(c[1])\n    return np.array(a)", ["wrong shape"]),
     (DRAW + "ax.plot(prices, range(len(prices)), label='p')" + LABELS, ["are swapped"]),
     (DRAW + "ax.plot(prices, label='p')", ["axis has no label"]),
     (DRAW + "ax.plot(prices)\n    ax.set(xlabel='x', ylabel='y')", ["legend"]),

@@ -29,6 +29,10 @@ def two_lines(first, second):
         (lambda ax: ax.plot([4, 3, 2, 1], [2, 1.5, 1, 3], "o-"), lambda ax: ax.plot(X, Y)),
         (lambda ax: [ax.plot(x, y, "o") for x, y in zip(X, Y)], lambda ax: ax.scatter(X, Y)),
         (lambda ax: ax.plot([*X, 5], [*Y, np.nan], "o"), lambda ax: ax.scatter(X, Y)),
+        (
+            lambda ax: (ax.plot(X, -Y, "s-"), ax.plot(X[:1], Y[:1], "o", X[1:], Y[1:], "o")),
+            lambda ax: ax.scatter(X, Y),
+        ),
         (lambda ax: ax.step(X, Y), lambda ax: ax.plot(X, Y)),
         (lambda ax: ax.axhline(2), lambda ax: ax.plot([0, 9], [2, 2])),
         (lambda ax: ax.axline((0, 0), slope=1), lambda ax: ax.plot([0, 1], [0, 1])),
