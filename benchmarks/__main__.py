@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import fixed, grading, limit, marking, term, waiting
+from benchmarks import fixed, grading, limit, marking, similar, term, waiting
 from benchmarks.tools import FIXED
 from course.store.folder import Course
 
@@ -28,6 +28,10 @@ PARTS: dict[str, tuple[str, Callable[[], None]]] = {
     "grading": (
         "each unit: the mixed class",
         lambda: grading.against_nbgrader(names, options.peer),
+    ),
+    "similar": (
+        "planted copies, and honest pairs",
+        lambda: similar.measure(checkout, options.sizes),
     ),
     "term": ("a week's commands, by class size", lambda: term.growing(options.sizes)),
     "marking": ("fixed lesson: marking in a browser", marking.marking),

@@ -27,6 +27,7 @@ def explain(course: Course, wanted: str, student: str, *, trusted: bool = False)
     yield from (f"Note: {note}" for note in result.notes)
     if result.problem:
         yield f"No score: {result.problem}"
+    if not result.verdicts:
         return
     for exercise in unit.exercises:
         for test in exercise.tests:
