@@ -93,6 +93,14 @@ def count_confusions(actual, predicted, labels):
     return table
 
 
+@wrong(
+    "Every actual label is paired with every prediction. Pair each with its own prediction only."
+)
+def count_confusions(actual, predicted, labels):
+    counts = tally(actual, predicted, labels)
+    return np.outer(counts.sum(axis=1), counts.sum(axis=0))
+
+
 # Exercise 2
 
 
@@ -183,6 +191,18 @@ def draw_precision_recall(ax, defaulted, score):
     draw_curve(ax, cutoffs, curve_at(cutoffs, defaulted, score)[1], defaulted.mean())
 
 
+@wrong("The dot of the lowest cut-off is missing. The point to leave out is the last, at recall 0.")
+def draw_precision_recall(ax, defaulted, score):
+    precision, recall, _ = metrics.precision_recall_curve(defaulted, score)
+    draw_curve(ax, recall[1:], precision[1:], defaulted.mean())
+
+
+@wrong("That is the ROC curve. Draw precision against recall.")
+def draw_precision_recall(ax, defaulted, score):
+    false_rate, recall, _ = metrics.roc_curve(defaulted, score, drop_intermediate=False)
+    draw_curve(ax, false_rate[1:], recall[1:], defaulted.mean())
+
+
 # Exercise 3
 
 
@@ -259,6 +279,16 @@ def per_class_scores(matrix):
 @wrong("A class with an empty row or column is left out. It keeps its place, with a score of 0.")
 def per_class_scores(matrix):
     return tuple(shares(np.diag(matrix), matrix.sum(axis))[matrix.sum(axis) > 0] for axis in (0, 1))
+
+
+@wrong("Both results are the recalls. The precisions need their own totals, and their own array.")
+def per_class_scores(matrix):
+    return (shares(np.diag(matrix), matrix.sum(1)),) * 2
+
+
+@wrong("Both results are the precisions. The recalls need their own totals, and their own array.")
+def per_class_scores(matrix):
+    return (shares(np.diag(matrix), matrix.sum(0)),) * 2
 
 
 # Exercise 4
@@ -376,6 +406,15 @@ def exam_scores(matrix, precisions, recalls):
     return tuple(np.array(five_scores(matrix, precisions, recalls)) / [1, 1, 1, 2, 2])
 
 
+@wrong(
+    "A denominator below 1 is raised to 1. That suits counts, but P + R can lie between 0 and 1."
+)
+def exam_scores(matrix, precisions, recalls):
+    p, r = np.r_[precisions, precisions.mean()], np.r_[recalls, recalls.mean()]
+    *each, of_means = 2 * p * r / np.maximum(p + r, 1)
+    return five_scores(matrix, precisions, recalls, mean_of_f1s=np.mean(each), f1_of_means=of_means)
+
+
 # Exercise 5: planted clients and models, whose true scores are known.
 
 
@@ -443,6 +482,22 @@ class Hungry(Reader):
         return first - 1 + 20 * self.starved_
 
 
+def watched():
+    """A Reader, and a log of what it and its copies are asked to do."""
+    log = {"fitted on": [], "gave labels": False}
+
+    class Watched(Reader):
+        def fit(self, X, y):
+            log["fitted on"].extend(np.asarray(X, float)[:, 0])
+            return super().fit(X, y)
+
+        def predict(self, X):
+            log["gave labels"] = True
+            return super().predict(X)
+
+    return Watched(), log
+
+
 def true_scores(clients, boundary):
     """The precision and recall of flagging every client whose first feature reaches `boundary`."""
     flagged, defaulted = clients["PAY_0"] >= boundary, clients["default"] == 1
@@ -467,31 +522,36 @@ def oversampled_scores(oversampled_scores, rng):
 
 @case("the model's PDs follow the share of defaulters in its training set")
 def oversampled_scores(oversampled_scores, rng):
-    clients = planted_clients(rng, 24000, rng.uniform(0.1, 0.2), rng.uniform(0.9, 2))
+    clients = planted_clients(rng, 24000, rng.uniform(0.15, 0.2), rng.uniform(1.8, 2.2))
     (precision, recall), truth = oversampled_scores(Follower(), clients), true_scores(clients, 0.5)
     found = compared((precision, recall), truth)
-    check.that(
-        max(abs(precision - truth[1]), abs(recall - truth[0])) > 0.05,
-        "The two scores are swapped. Return `(precision, recall)`.",
-        found,
-    )
-    check.that(
-        recall > truth[1] - 0.25,
-        "The recall is that of a model fitted without oversampling. Its training set must still have equal classes.",
-        found,
-    )
+    if abs(precision - truth[0]) < 0.05 and abs(recall - truth[1]) < 0.08:
+        return
+    flagged, defaulted = clients["PAY_0"] >= 0.5, clients["default"] == 1
+    of_good = np.mean(~defaulted[~flagged]), np.mean(~flagged[~defaulted])
+    for mistaken, sentence in [
+        (truth[::-1], "The two scores are swapped. Return `(precision, recall)`."),
+        (
+            true_scores(clients, 0.5 - special.logit(defaulted.mean())),
+            "Those are the scores of a model fitted without oversampling. Its training set must still have equal classes.",
+        ),
+        (
+            (truth[1] / (truth[1] + 1 - of_good[1]), truth[1]),
+            "That is the precision where half of the clients default. The scored clients must have the real base rate.",
+        ),
+        (
+            np.add(truth, of_good) / 2,
+            "Those are averages over both classes. Return the scores of class 1 alone.",
+        ),
+    ]:
+        check.that(not np.allclose((precision, recall), mistaken, atol=0.035), sentence, found)
     check.that(
         abs(recall - truth[1]) < 0.08,
-        "The recall is not that of `predict` after oversampling. Fit on equal classes, and score held-out clients.",
+        "The recall is not that of `predict` on held-out clients, after a fit on equal classes.",
         found,
     )
     check.that(
-        precision < truth[0] + 0.15,
-        "The precision is far too high. The scored clients must have the real base rate, and the score must be that of class 1 alone.",
-        found,
-    )
-    check.that(
-        abs(precision - truth[0]) < 0.05,
+        False,
         "The recall is right, but the precision is not. It is the share of the flagged clients who default.",
         found,
     )
@@ -577,6 +637,13 @@ def oversampled_scores(model, clients):
     return scores_at(0.5, fitted_on(model, fewer), held)
 
 
+@wrong("averages over both classes")
+def oversampled_scores(model, clients):
+    learn, held = train_test_split(clients, random_state=1)
+    flags = pds_of(fitted_on(model, balanced(learn)), held) > 0.5
+    return metrics.precision_recall_fscore_support(held["default"], flags, average="macro")[:2]
+
+
 # Exercise 6
 
 
@@ -595,34 +662,47 @@ def aimed(history, cutoff, target):
 
 @case("the test clients are like the earlier ones", step="the cut-off")
 def plan_calls(plan_calls, rng):
-    for target, strength in [(0.85, rng.uniform(1.5, 2)), (0.65, rng.uniform(0.6, 1))]:
+    for target, strength in [(0.85, rng.uniform(1.45, 1.6)), (0.65, rng.uniform(0.6, 1))]:
         history, test = (planted_clients(rng, n, 0.35, strength) for n in (15000, 3000))
-        cutoff, precision, recall = plan_calls(Reader(), history, test, target)
+        model, log = watched()
+        cutoff, precision, recall = plan_calls(model, history, test, target)
         reached, found = aimed(history, cutoff, target)
-        check.that(
-            precision < 1 or recall < 0.5,
-            "No alarm is false, as happens when the column `default` is among the features.",
-            found,
-        )
-        check.that(
-            abs(reached - (1 - target)) > 0.04,
-            "The cut-off misses the share `target` of the defaulters. It should catch that share.",
-            found,
-        )
-        check.that(
-            reached < 0.995,
-            "The cut-off flags nearly everybody. Look at three things: the PDs are column 1 of `predict_proba`, `target` is a fraction and not a percentage, and you need the highest cut-off that reaches it.",
-            found,
-        )
-        check.that(
-            abs(np.mean(pds_of_reader(history) >= cutoff) - target) > 0.02
-            or abs(reached - target) < 0.07,
-            "The cut-off flags the share `target` of all clients. Recall is a share of the defaulters alone.",
-            found,
-        )
+        pds = pds_of_reader(history)
+        for mistaken, sentence in [
+            (
+                precision == 1 and recall >= 0.5,
+                "No alarm is false, as happens when the column `default` is among the features.",
+            ),
+            (
+                cutoff in (0, 1) and log["gave labels"],
+                "The cut-off comes from the zeros and ones of `predict`. It needs the PDs of `predict_proba`.",
+            ),
+            (
+                cutoff < 0.025,
+                "The cut-off is so low that it flags nearly everybody. Of the cut-offs that reach the target, you need the highest.",
+            ),
+            (
+                abs(reached - (1 - target)) < 0.04,
+                "The cut-off misses the share `target` of the defaulters. It should catch that share.",
+            ),
+            (
+                target + 0.07 < reached < 0.995
+                and abs(np.mean(1 - pds[history["default"] == 1] >= cutoff) - target) < 0.025,
+                "The cut-off fits column 0 of `predict_proba`. The PDs are in column 1.",
+            ),
+            (
+                reached > 0.995,
+                "The cut-off catches nearly every defaulter. `target` is a fraction: `np.quantile` takes one, but `np.percentile` takes a number out of 100.",
+            ),
+            (
+                abs(reached - target) > 0.07 and abs(np.mean(pds >= cutoff) - target) < 0.02,
+                "The cut-off flags the share `target` of all clients. Recall is a share of the defaulters alone.",
+            ),
+        ]:
+            check.that(not mistaken, sentence, found)
         check.that(
             abs(reached - target) < 0.07,
-            "The cut-off's recall is far from `target`. Work it out from that argument and the held-out defaulters' PDs of class 1. If you search a grid, make it fine.",
+            "On new clients, the cut-off's recall is more than 0.07 away from `target`.",
             found,
         )
 
@@ -659,7 +739,12 @@ def plan_calls(plan_calls, rng):
 def plan_calls(plan_calls, rng):
     history = planted_clients(rng, 6000, 0.35, 2.2)
     test = planted_clients(rng, 3000, rng.uniform(0.1, 0.15), 1.2)
-    cutoff, precision, recall = plan_calls(Reader(), history, test, 0.8)
+    model, log = watched()
+    cutoff, precision, recall = plan_calls(model, history, test, 0.8)
+    check.that(
+        not test["PAY_0"].isin(log["fitted on"]).any(),
+        "The model is fitted on test clients. Fit it on `history` alone, and only predict for `test`.",
+    )
     truth = scores_of_cutoff(test, cutoff)
     found = compared((precision, recall), truth)
     check.that(
@@ -697,18 +782,6 @@ def plan_calls(plan_calls, rng):
         abs(recall - 0.8) > 0.06,
         "The target is met even on these harder clients, so the cut-off is too low or was tuned on `test`. Get the cut-off right first.",
         found,
-    )
-
-
-@case("the model memorises the clients that it is fitted on", step="the report")
-def plan_calls(plan_calls, rng):
-    history, test = (planted_clients(rng, n, 0.35, 1.2) for n in (6000, 2000))
-    cutoff, precision, recall = plan_calls(Memoriser(), history, test, 0.7)
-    truth = scores_of_cutoff(test, cutoff)
-    check.that(
-        recall < truth[1] + 0.05,
-        "The report is too good, so the model was fitted on test clients. Fit it on `history` alone.",
-        compared((precision, recall), truth),
     )
 
 
@@ -788,6 +861,19 @@ def plan_calls(model, history, test, target):
     return cutoff, test["default"][flagged].mean(), flagged[test["default"] == 1].mean()
 
 
+@wrong("The PDs are in column 1")
+def plan_calls(model, history, test, target):
+    _, fitted, held = held_out_plan(model, history, target)
+    cutoff = np.quantile(1 - pds_of(fitted, held[held["default"] == 1]), 1 - target)
+    return cutoff, *scores_at(cutoff, fitted, test)
+
+
+@wrong("a number out of 100")
+def plan_calls(model, history, test, target):
+    cutoff, fitted, _ = held_out_plan(model, history, 1 - (1 - target) / 100)
+    return cutoff, *scores_at(cutoff, fitted, test)
+
+
 @wrong("uses none of its arguments")
 def plan_calls(model, history, test, target):
     return 0.19, 0.36, 0.7
@@ -839,6 +925,12 @@ def precision_elsewhere(matrix, base_rate):
     return alarms[1] / alarms.sum()
 
 
+@wrong("The false alarms use the good clients who are not flagged. Take the share who are.")
+def precision_elsewhere(matrix, base_rate):
+    alarms = np.diag(matrix) / matrix.sum(axis=1) * [1 - base_rate, base_rate]
+    return alarms[1] / alarms.sum()
+
+
 # Exercise 8
 
 
@@ -880,6 +972,11 @@ def baseline_accuracy(held_out, training):
 @wrong("That predicts the commonest label's position. Predict the label itself.")
 def baseline_accuracy(held_out, training):
     return np.mean(held_out == np.unique(training, return_counts=True)[1].argmax())
+
+
+@wrong("That predicts the label that sorts last. Predict the one with the largest count.")
+def baseline_accuracy(held_out, training):
+    return np.mean(held_out == max(training))
 
 
 # Exercise 9

@@ -111,6 +111,14 @@ def worth_lending(rng):
     yield "the decisions are clear", *loans(0.01, [0.1, 0.2, 3, 3.5])
     yield "funding is free and the decisions are close", *loans(0.0, [0.9, 0.97, 1.03, 1.1])
     yield "funding has a cost and the decisions are close", *loans(0.06, [0.9, 0.97, 1.03, 1.1])
+    # Each usual mistake about the funding stops lending at a different one of these PDs.
+    ladder = rng.permutation([0.13, 0.145, 0.157, 0.165, 0.175, 0.2, 0.28, 0.35])
+    yield (
+        "funding has a cost and only the PDs differ",
+        ladder,
+        *np.full((8, 2), [0.15, 0.5]).T,
+        0.06,
+    )
     exact = np.array([0.25, 0.125]), np.full(2, 0.25), np.full(2, 0.75), 0.0
     yield "an expected profit is exactly zero", *exact
 
@@ -162,6 +170,16 @@ def worth_lending(pds, interest, lgd, funding):
     return (1 - pds) * interest - pds * lgd - funding
 
 
+@wrong("The funding makes the loss smaller. After a default, it adds to what the bank loses.")
+def worth_lending(pds, interest, lgd, funding):
+    return (1 - pds) * (interest - funding) > pds * (lgd - funding)
+
+
+@wrong("The funding is counted as income. The bank pays back the whole of `1 + funding`.")
+def worth_lending(pds, interest, lgd, funding):
+    return (1 - pds) * interest - pds * lgd + funding > 0
+
+
 # Exercise 3
 
 
@@ -178,6 +196,7 @@ def book_profit(rng):
         10 * rng.choice(np.arange(2, 30), 5, replace=False),
         (0.08, rng.integers(6, 9) / 10),
     )
+    yield "there is only one firm", defaulted[:1], pds[:1], ead[:1], 0.9, *terms
     yield "every firm gets a loan of 1", defaulted, pds, np.ones(5), 0.9, *terms
     yield "every firm gets a loan of its own size", defaulted, pds, ead, 0.9, *terms
     yield "some firms are refused", defaulted, pds, ead, np.median(pds) + 0.005, *terms
@@ -256,6 +275,12 @@ def book_profit(defaulted, pds, ead, tau, margin, lgd):
 def book_profit(defaulted, pds, ead, tau, margin, lgd):
     each = np.where(defaulted == 1, -lgd, ead * margin)
     return earned(pds, ead * (pds < tau), margin, lgd), each @ (pds < tau)
+
+
+@wrong("Only the last loan is counted. Add each loan to the totals.")
+def book_profit(defaulted, pds, ead, tau, margin, lgd):
+    last = np.flatnonzero(pds < tau)[-1:]
+    return tuple(earned(p[last], ead[last], margin, lgd) for p in (pds, defaulted))
 
 
 # Exercise 4
@@ -356,6 +381,12 @@ def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
     draw_lines(ax, cutoffs, profits, gain * len(pds), gain / (gain + loss))
 
 
+@wrong("In the horizontal line, the defaulters earn `gain` too. Only a repaid loan does.")
+def draw_profit_curve(ax, defaulted, pds, cutoffs, gain, loss):
+    profits = (pds < cutoffs[:, None]) @ (gain - defaulted * (gain + loss))
+    draw_lines(ax, cutoffs, profits, np.sum(gain - defaulted * loss), gain / (gain + loss))
+
+
 # Exercise 5: planted firms, whose true PDs are known.
 
 
@@ -386,6 +417,10 @@ def approve_loans(approve_loans, rng):
             "The PDs are still far too high, so profitable firms are refused. Compare their average with the default rate.",
         ),
         (
+            special.logit(pds) < 2 * special.logit(cutoffs),
+            "The bank is cautious twice, as when the costs set both the class weights and the cut-off. Count them exactly once.",
+        ),
+        (
             pds < risks.mean(),
             "The bank refuses every firm that is riskier than average, whatever the costs. The cut-off must follow `gain` and `loss`, and needs calibrated PDs.",
         ),
@@ -397,7 +432,7 @@ def approve_loans(approve_loans, rng):
         check.that(np.mean(given == rule) < 0.94, sentence, found)
     check.that(
         (given == best).mean(axis=1).min() > 0.85,
-        "Many decisions differ from those that the true PDs give. Check that the PDs are calibrated, and that the costs are counted exactly once.",
+        "Many decisions differ from those that the true PDs and τ* give.",
         found,
     )
 
@@ -411,6 +446,21 @@ def approve_loans(approve_loans, rng):
         np.mean(given == best) > 0.85,
         "The cut-off is not where the expected profit is zero. Compare it with the formula for τ*.",
         f"It lent to {given.mean():.0%} of the firms, where {best.mean():.0%} are worth it.",
+    )
+
+
+@case("only the very riskiest firms should be refused")
+def approve_loans(approve_loans, rng):
+    (train, risks), (applicants, pds) = uniform_firms(rng, 9000), uniform_firms(rng, 2000)
+    train["bankrupt"] = (rng.random(len(train)) < risks).astype(int)
+    refused, unprofitable = (
+        1 - np.mean(approve_loans(train, applicants, 1, 2)),
+        np.mean(pds >= 1 / 3),
+    )
+    check.that(
+        refused > unprofitable / 5,
+        "The riskiest firms get loans, so their PDs are too low. A right average is not enough: class weights multiply the odds, not the PDs.",
+        f"It refused {refused:.1%} of the firms, where {unprofitable:.1%} are not worth a loan.",
     )
 
 
@@ -445,7 +495,7 @@ def approve_loans(train, applicants, gain, loss):
     return logit_pds(train, applicants) < 0.5
 
 
-@wrong("counted exactly once")
+@wrong("cautious twice")
 def approve_loans(train, applicants, gain, loss):
     return logit_pds(train, applicants, class_weight={0: gain, 1: loss}) < gain / (gain + loss)
 
@@ -458,6 +508,12 @@ def approve_loans(train, applicants, gain, loss):
 @wrong("not where the expected profit is zero")
 def approve_loans(train, applicants, gain, loss):
     return logit_pds(train, applicants) < gain / loss
+
+
+@wrong("A right average is not enough")
+def approve_loans(train, applicants, gain, loss):
+    inflated = logit_pds(train, applicants, class_weight="balanced")
+    return inflated * train["bankrupt"].mean() / inflated.mean() < gain / (gain + loss)
 
 
 # Exercise 6: planted models, whose true profits are known.
@@ -528,26 +584,48 @@ def choose_policy(choose_policy, rng):
     # One ratio exposes half of the defaulters. Another clears most survivors, for a higher Gini.
     firms["working_capital"] = np.where(failed & (rng.random(6000) < 0.5), 3, -1.5) + jitter[0]
     firms["retained_earnings"] = np.where(~failed & (rng.random(6000) < 0.6), -4, 0) + jitter[1]
-    sharp, broad, guess = (f"model {letter}" for letter in rng.permutation(list("ABC")))
-    models = dict(sorted({sharp: Reader(0), broad: Reader(1), guess: Reader(2)}.items()))
-    (mild, _, _), (harsh, _, profit) = (choose_policy(firms, models, 2, loss) for loss in (2, 20))
+    sharp, broad = (f"model {letter}" for letter in rng.permutation(list("BC")))
+    useless = {"model A": Reader(2), "model D": Reader(3)}
+    models = dict(sorted({sharp: Reader(0), broad: Reader(1), **useless}.items()))
+    (mild, mild_cutoff, _), (harsh, harsh_cutoff, profit) = (
+        choose_policy(firms, models, 2, loss) for loss in (2, 20)
+    )
     found = f"It chose {mild!r} and {harsh!r}, and the best are {sharp!r} and {broad!r}."
     check.that(
         all(isinstance(name, str) and name in models for name in (mild, harsh)),
         "The first result must be a name: one of the keys of `models`.",
     )
-    if (mild, harsh) != (sharp, broad):
-        refuse_perfection(firms, profit, 2)
-    check.that(
-        mild != harsh,
-        "The same model wins at very different costs. Look at how the profits are computed, from `predict_proba`, `gain` and `loss`, and at how the highest one over all the models is kept.",
-        found,
-    )
-    check.that(
-        (mild, harsh) == (sharp, broad),
-        "That is not the most profitable model. Lend below the cut-off, and subtract `loss` for each default.",
-        found,
-    )
+    if (mild, harsh) == (sharp, broad):
+        return
+    refuse_perfection(firms, profit, 2)
+    for mistaken, sentence in [
+        (
+            5 < profit < 8,
+            "A default adds to the profit. `loss` is a positive number, so subtract it.",
+        ),
+        (
+            harsh_cutoff > mild_cutoff + 0.3 and abs(profit) < 0.1,
+            "The cut-off rises when defaults cost more, as if the bank lent to the firms above it. It lends to those below.",
+        ),
+        (
+            mild == harsh == "model D",
+            "The last model always wins, although it is useless. Keep the best profit over all the models, and compare profits, not names.",
+        ),
+        (
+            mild == harsh == "model A",
+            "The first model always wins, although it is useless. Every model needs its own PDs, and its own profit.",
+        ),
+        (
+            mild == harsh == broad,
+            "The model with the highest Gini wins at both costs. Choose by the profit at the given `gain` and `loss`.",
+        ),
+        (
+            mild == harsh == sharp,
+            "The model that is most accurate at ½ wins at both costs. Choose by the profit at the given `gain` and `loss`, over all the cut-offs.",
+        ),
+    ]:
+        check.that(not mistaken, sentence, found)
+    check.that(False, "That is not the model that earns most at its own best cut-off.", found)
 
 
 @case("one model is poorly calibrated, and one only memorises its firms", step="the model")
@@ -611,17 +689,20 @@ def choose_policy(choose_policy, rng):
     check.that(
         profit < 5 * gain, "That is a total. Divide by the number of held-out applicants.", found
     )
-    check.that(
-        profit < truth + 0.18 * gain,
-        "The profit is too high for that cut-off. Divide by all applicants, refused or not. Check too that the PDs come from `predict_proba`, without `bankrupt` among the features.",
-        found,
-    )
+    if profit > truth + 0.11 * gain:
+        share_lent = np.mean(special.expit(firms["working_capital"] + 1.5) < cutoff)
+        check.that(
+            abs(profit * share_lent - truth) > 0.06 * gain,
+            "That is the profit per loan. Divide by all applicants, refused or not.",
+            found,
+        )
+        refuse_perfection(firms, profit, gain)
     check.that(
         truth > 0.15 * gain, "The cut-off earns very little. Get the cut-off right first.", found
     )
     check.that(
         abs(profit - truth) < 0.11 * gain,
-        "That is not what your cut-off earns. Average the realised profit, from the outcomes, over the held-out applicants.",
+        "That is not what your cut-off earns. It should be the held-out firms' realised profit, divided by the number of held-out firms.",
         found,
     )
 
@@ -689,7 +770,7 @@ def choose_policy(firms, models, gain, loss):
     return best_policy(*scored(models, train, test, firms.columns), gain, loss)
 
 
-@wrong("The same model wins at very different costs")
+@wrong("the highest Gini wins at both costs")
 def choose_policy(firms, models, gain, loss):
     y, forecasts = out_of_fold(firms, models)
     name = max(forecasts, key=lambda name: roc_auc_score(y, forecasts[name]))
@@ -712,6 +793,16 @@ def choose_policy(firms, models, gain, loss):
     y, forecasts = out_of_fold(firms, models)
     name, cutoff, profit = best_policy(y, forecasts, gain, loss)
     return name, cutoff, profit / np.mean(forecasts[name] < cutoff)
+
+
+@wrong("The last model always wins")
+def choose_policy(firms, models, gain, loss):
+    return best_policy(*out_of_fold(firms, dict([models.popitem()])), gain, loss)
+
+
+@wrong("A default adds to the profit")
+def choose_policy(firms, models, gain, loss):
+    return best_policy(*out_of_fold(firms, models), gain, -loss)
 
 
 @wrong("uses none of its arguments")
@@ -763,8 +854,8 @@ def bump_features(X, centres, width):
 @examples(tol=1e-4)
 def cautious_cutoff(rng):
     amounts = int(rng.integers(14, 30)), int(rng.integers(2, 4)), int(rng.integers(7, 12))
-    yield "the bank is risk-neutral", np.positive, *amounts
     yield "the utility is the logarithm", np.log, *amounts
+    yield "the bank is risk-neutral", np.positive, *amounts
     yield "the utility is the square root", np.sqrt, *amounts
 
 
@@ -794,6 +885,11 @@ def cautious_cutoff(utility, capital, gain, loss):
 def cautious_cutoff(utility, capital, gain, loss):
     good, now, bad = (utility(capital + change) for change in (gain, 0, -loss))
     return (now - bad) / (good - bad)
+
+
+@wrong("G and L are taken as levels of utility. Each is a change from the utility of refusing.")
+def cautious_cutoff(utility, capital, gain, loss):
+    return utility(capital + gain) / (utility(capital + gain) + utility(capital - loss))
 
 
 # Exercise 9

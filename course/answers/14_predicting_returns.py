@@ -109,6 +109,22 @@ def r2_against_history(returns, forecasts):
     return r2_with(means.to_numpy()[-len(forecasts) :], returns, forecasts)
 
 
+@wrong(
+    "The errors' variances are compared. A variance removes the mean error, which must count too."
+)
+def r2_against_history(returns, forecasts):
+    actual, means = returns[-len(forecasts) :], running_means(returns)[-len(forecasts) - 1 : -1]
+    return 1 - np.var(actual - forecasts) / np.var(actual - means)
+
+
+@wrong(
+    "The means start after `len(forecasts)` months. That is the number of test months, not of earlier ones."
+)
+def r2_against_history(returns, forecasts):
+    means = [returns[: len(forecasts) + t].mean() for t in range(len(forecasts))]
+    return r2_with(means, returns, forecasts)
+
+
 # Exercise 2
 
 
@@ -179,6 +195,13 @@ def purged_rows(n, first, last, horizon, embargo):
     return rows[: first - horizon + 1] + rows[last + horizon + embargo :]
 
 
+@wrong(
+    "Near the start, nothing is removed. A slice that begins at a negative number counts from the end."
+)
+def purged_rows(n, first, last, horizon, embargo):
+    return np.delete(np.arange(n), slice(first - horizon + 1, last + horizon + embargo))
+
+
 # Exercise 3
 
 
@@ -242,6 +265,11 @@ def returns_after_costs(positions, returns, cost):
 @wrong("The first month is NaN, because it has no earlier position. The fund starts at 0.")
 def returns_after_costs(positions, returns, cost):
     return positions * returns - cost * np.abs(np.diff(positions, prepend=np.nan))
+
+
+@wrong("The absolute value is taken of the positions. Take it of their changes.")
+def returns_after_costs(positions, returns, cost):
+    return positions * returns - cost * np.diff(np.abs(positions), prepend=0)
 
 
 # Exercise 4
@@ -315,6 +343,25 @@ def draw_high_water_mark(ax, returns):
 def draw_high_water_mark(ax, returns):
     wealth = compounded(returns)
     draw_path(ax, wealth, mark=np.full(len(wealth), wealth.max()))
+
+
+@wrong("The returns are treated as log returns. Each month multiplies wealth by 1 plus its return.")
+def draw_high_water_mark(ax, returns):
+    draw_path(ax, np.exp(np.r_[0, returns.cumsum()]))
+
+
+@wrong("The high-water mark looks back only one month. It is the highest of all months so far.")
+def draw_high_water_mark(ax, returns):
+    wealth = compounded(returns)
+    draw_path(ax, wealth, mark=np.maximum(wealth, np.r_[1, wealth[:-1]]))
+
+
+@wrong("The dot's height is the size of the drawdown. It belongs on the wealth line.")
+def draw_high_water_mark(ax, returns):
+    wealth = compounded(returns)
+    drawdown = 1 - wealth / np.maximum.accumulate(wealth)
+    draw_path(ax, wealth)
+    ax.collections[0].set_offsets([drawdown.argmax(), drawdown.max()])
 
 
 # Exercise 5
@@ -502,7 +549,7 @@ def reports(reported, monthly, factor=1.0):
     return np.isclose(reported, ratios, rtol=0, atol=1e-6).any()
 
 
-@case("the rule trades often, and trading is dear", step="the Sharpe ratios")
+@case("the ratios are worked out again from your forecasts", step="the Sharpe ratios")
 def time_the_bond(time_the_bond, rng):
     (table, first), cost = planted_months(rng), rng.uniform(0.002, 0.004)
     # The best month comes first, so that the fund starts with a purchase.
@@ -527,6 +574,14 @@ def time_the_bond(time_the_bond, rng):
             "`holding` covers the whole table. Use the same rows as for the forecasts.",
         ),
         (
+            reports(holding, table["last_return"].iloc[first:]),
+            "The fund earns `last_return`, which is already past. A row's decision earns its `next_return`.",
+        ),
+        (
+            reports(holding, np.r_[actual[0] - cost, actual[1:]]),
+            "`holding` pays for its first purchase. Give it without costs.",
+        ),
+        (
             not reports(holding, actual),
             "`holding` is not the annual Sharpe ratio of `next_return` from row `first` on, without costs.",
         ),
@@ -544,6 +599,18 @@ def time_the_bond(time_the_bond, rng):
             "The cost is charged in every month in bonds. Charge it when the position changes.",
         ),
         (
+            reports(timing, forecasts * actual - cost * abs(np.diff(forecasts, prepend=0))),
+            "The forecasts themselves are used as positions. Our rule's position is 1 or 0.",
+        ),
+        (
+            reports(timing, net[held]),
+            "The months in cash are left out of `timing`. They count too.",
+        ),
+        (
+            reports(timing, np.where(held, forecasts, 0) - cost * trades),
+            "The fund earns its forecasts. It earns the actual `next_return`.",
+        ),
+        (
             reports(timing, sides * actual - cost * abs(sides - np.r_[0, sides[:-1]])),
             "The fund sells short when a forecast is negative. Our rule holds cash then.",
         ),
@@ -555,7 +622,7 @@ def time_the_bond(time_the_bond, rng):
         check.that(not mistaken, sentence, found)
     check.that(
         False,
-        "`timing` does not follow from your forecasts. The position is 1 if the forecast is positive and otherwise 0. It earns the `next_return` of its own row, and months in cash count too.",
+        "`holding` is right, but `timing` is not the Sharpe ratio that section 4's rule earns from your forecasts, after costs.",
         found,
     )
 
