@@ -109,6 +109,12 @@ def test_a_task_needs_no_heading(own):
     assert (task.kind, task.text) == (Kind.EXERCISE, ("Add the prices up.",))
 
 
+def test_a_key_point_brings_the_sentence_that_it_follows_from(own):
+    text = "## Choice\n\nWe begin. No rule fits all.\n\nSo we use **cross-validation**."
+    slides = all_slides(replace(own, released={"cells": [new_cell("markdown", text, "text")]}))
+    assert slides[-1].text == ("No rule fits all. So we use **cross-validation**.",)
+
+
 def test_the_quiz_is_only_announced(unit):
     slides = all_slides(unit)
     assert [s.text for s in slides if s.title == "Quiz"] == [("Answer 4 questions on your own.",)]

@@ -14,8 +14,6 @@ from course.slides.outline import Part, Stage
 
 #: The lines of text that fit below a slide's title.
 _ROOM = 14
-#: The lines that a figure can spare.
-_CAPTION = 3.5
 _SLIDER = "Move the slider in the notebook"
 _TURN = "Your turn, in the notebook"
 _PICTURES = ("image/png", "image/jpeg")
@@ -76,7 +74,7 @@ def _opening(part: Part) -> Iterator[Slide]:
     yield Slide(Kind.TITLE, part.title, question)
     # The points and the advice on running cells are for the notebook's reader.
     rest = [b for b in part.content if b not in question and not str(b).startswith("**About ")]
-    yield from _taught("In this lesson", rest)
+    yield from _taught("The plan", rest)
 
 
 def _task(part: Part) -> Slide:
@@ -111,13 +109,9 @@ def _figures(title: str, cell: Cell) -> list[Slide]:
 
 
 def _joined(first: Slide, second: Slide) -> list[Slide]:
-    """A few words beside a figure share its slide."""
-    figure, words = (first, second) if first.picture else (second, first)
-    # A figure's title would answer a question that comes before it, unless a slider moves it.
-    is_too_soon = words is first and words.kind is Kind.QUESTION and figure.label != _SLIDER
-    is_short = sum(map(prose.lines, words.text)) <= _CAPTION
-    if figure.picture and not (figure.text or words.picture or is_too_soon) and is_short:
-        return [replace(figure, text=words.text)]
+    """A question about a slider shares its slide. Any other figure would give the answer."""
+    if first.kind is Kind.QUESTION and second.label == _SLIDER:
+        return [replace(second, text=first.text)]
     return [first, second]
 
 
@@ -151,6 +145,11 @@ def _groups(text: list[str]) -> list[list[str]]:
             thoughts, closing = thoughts[:first], [[" ".join(thoughts[first:])]]
         if thoughts and prose.is_formula(before) and prose.explains_formula(thoughts[0]):
             groups[-1].append(thoughts.pop(0))
+        elif thoughts and "**" in thoughts[0] and prose.leans_back(thoughts[0]):
+            # It goes on from the paragraph above, whose end may not have been shown.
+            end = "" if prose.is_display(before) else prose.thoughts(before)[-1]
+            if not (groups and groups[-1][-1].endswith(end)):
+                thoughts[0] = f"{end} {thoughts[0]}".strip()
         groups += [[thought] for thought in prose.key_points(thoughts)] + closing
     return groups
 

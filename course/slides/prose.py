@@ -15,10 +15,11 @@ _END = re.compile(r"""(?<!\bal)(?<!\b[A-Za-z])(?<!\bvs)[.?!][*)"]* +(?=[^a-z ])"
 # A sentence that opens so makes no sense without the one before it.
 _LEANS_BACK = re.compile(
     r"\(?(?:It|Its|They|Their|This|That|These|Those|Such|So|Then|But|Yet|And|Or|Both|Here"
-    r"|Second|Third|Each is|Otherwise|Instead|The (?:result|answers?|others?|rest|second|usual))\b"
-    r"|(?:[^ .?]+ ){1,5}(?:such(?! as)|these|this(?! lesson)|therefore|each one)\b"
+    r"|Second|Third|Each (?:is|has)|Another|Ours|Otherwise|Instead"
+    r"|The (?:result|answers?|others?|rest|second|usual))\b"
+    r"|(?:[^ .?]+ ){1,5}(?:such(?! as)|these|this(?! lesson)|them|both|of it|therefore|each one)\b"
 )
-_PART = re.compile(r"(?<=[:;,.]) (?=(?:and )?\([a-e]\) )")
+_PART = re.compile(r" (?=\([a-e]\) )")
 _EDITING = re.compile(r" ?Double-click [^.]*\.")
 
 
@@ -61,9 +62,13 @@ def key_points(paragraph: list[str]) -> list[str]:
     ]
 
 
+def leans_back(thought: str) -> bool:
+    return bool(_LEANS_BACK.match(thought))
+
+
 def explains_formula(thought: str) -> bool:
     """Whether the thought that follows a formula still speaks of it."""
-    return "$" in thought or thought[0].islower() or bool(_LEANS_BACK.match(thought))
+    return "$" in thought or thought[0].islower() or leans_back(thought)
 
 
 def task_lines(block: str) -> list[str]:
