@@ -105,6 +105,14 @@ def move_shares(prices):
     return direction_counts(np.diff(prices))[[0, 2, 1]] / (len(prices) - 1)
 
 
+@wrong(
+    "The rises are also counted as down. After two separate `if`s, `else` belongs to the second."
+)
+def move_shares(prices):
+    changes = np.diff(prices)
+    return np.mean(changes > 0), np.mean(changes == 0), np.mean(changes != 0)
+
+
 # Exercise 2
 
 
@@ -229,6 +237,21 @@ def rebased_rates(table):
     return 100 * (table / table.iloc[0] - 1)
 
 
+@wrong(
+    "Only the last column is rebased. Copy the table once, and write every column into that copy."
+)
+def rebased_rates(table):
+    last = table.columns[-1]
+    return table.assign(**{last: 100 * table[last] / table[last].iloc[0]})
+
+
+@wrong(
+    "Only the first row has values. Two tables are matched by their row labels, so divide by a row and not by a table."
+)
+def rebased_rates(table):
+    return 100 * table / table.head(1)
+
+
 # Exercise 4
 
 
@@ -297,6 +320,22 @@ def draw_big_days(ax, moves, limit):
     draw_moves(ax, moves, days, moves[days])
 
 
+@wrong("The calm days have dots too, at height 0. Leave those days out.")
+def draw_big_days(ax, moves, limit):
+    draw_moves(ax, moves, np.arange(len(moves)), moves * (np.abs(moves) > limit))
+
+
+@wrong("Every day has a dot. Use a mask to choose the big days.")
+def draw_big_days(ax, moves, limit):
+    draw_moves(ax, moves, np.arange(len(moves)), moves)
+
+
+@wrong("Only the big falls have dots. A big rise counts too.")
+def draw_big_days(ax, moves, limit):
+    days = np.flatnonzero(moves < -limit)
+    draw_moves(ax, moves, days, moves[days])
+
+
 # Exercise 5
 
 
@@ -329,6 +368,11 @@ def volatilities(result, truth):
         "The first part must be a DataFrame with one column for each currency in `quotes`.",
     )
     check.that(
+        not set(table.index) < set(truth.index),
+        "A year is missing from the table. The first and the last year count too.",
+        f"It has {table.index.tolist()}, and the rates cover {truth.index.tolist()}.",
+    )
+    check.that(
         len(table) == len(truth) and set(table.index) == set(truth.index),
         "The table needs one row for each year in `quotes`, with the year's number as its label. A date index has `.year`.",
         f"Its index begins {[str(label) for label in table.index[:4]]}.",
@@ -345,7 +389,8 @@ def volatilities(result, truth):
 def yearly_risk(yearly_risk, rng):
     quotes, truth = planted_quotes(rng, "06-30")
     table = volatilities(yearly_risk(quotes), truth)
-    found = f"For NZD in {truth.index[0]} it gave {table.iloc[0, 0]:.4g}, and the truth is about {truth.iloc[0, 0]:.1f}."
+    worst = (table / truth - 1).abs().stack().idxmax()
+    found = f"For {worst[1]} in {worst[0]} it gave {table.loc[worst]:.4g}, and the truth is about {truth.loc[worst]:.1f}."
     root = np.sqrt(252)
     for symptom, sentence in [
         (truth / 100, "The volatilities are fractions. Give them in per cent."),
@@ -353,6 +398,9 @@ def yearly_risk(yearly_risk, rng):
         (truth / root, "Those are daily standard deviations. Annualise them."),
         (truth / root / 100, "Those are daily standard deviations, as fractions. Annualise them, and give them in per cent."),
         (truth * root, "The standard deviation is multiplied by 252. It grows with the square root of time."),
+        (truth * 0.6, "Those match the spread of the returns' sizes. Keep the signs of the returns."),
+        (np.sqrt((truth**2).expanding().mean()), "The earlier years are mixed into each row. Use only that year's own returns."),
+        (table.iloc[[0]], "Every year has the same volatilities. Use only that year's own returns."),
         (truth * 1.2, "The volatilities are a fifth too high, as with 365 days a year. Count trading days."),
         (truth * quotes.groupby(quotes.index.year).mean(), "Those measure changes in units of currency. A return is a change relative to the previous rate."),
         (100 * root * quotes.groupby(quotes.index.year).std(), "That is the spread of the rates themselves. Turn them into returns first."),
@@ -364,14 +412,14 @@ def yearly_risk(yearly_risk, rng):
     )
     for power, sentence in [
         (2, "Those grow like variances. Volatility is a standard deviation."),
-        (1, "The standard deviations are right, but their scaling is not. Multiply by the square root of 252, and then by 100."),
+        (1, "All the volatilities are wrong by about the same factor. Each should be a standard deviation, times the square root of 252, times 100."),
     ]:  # fmt: skip
         factors = (table / truth**power).to_numpy()
         is_proportional = np.ptp(factors) < 0.1 * power * abs(factors.mean())
         check.that(np.allclose(table, truth, rtol=0.05) or not is_proportional, sentence, found)
     check.that(
         np.allclose(table, truth, rtol=0.05),
-        "The volatilities are wrong, and not only in their scaling. Look at the daily returns, and at their standard deviation in each year.",
+        "A volatility is wrong. Each should come from the standard deviation of one currency's daily returns in one year.",
         found,
     )
     check.that(
@@ -420,8 +468,13 @@ def yearly_risk(yearly_risk, rng):
     )
     check.that(names != list(ranked[:, 0]), "Those are the calmest currencies.", found)
     check.that(
+        len(set(names)) > 1,
+        "Every year names the same currency. Compare that year's volatilities, and not the names or the whole table.",
+        found,
+    )
+    check.that(
         names == list(ranked[:, -1]),
-        "Those are not the most volatile currencies. Get the table right first, and then compare within each year.",
+        "Those are not the currencies with the highest volatility in each year.",
         found,
     )
 
@@ -497,9 +550,31 @@ def yearly_risk(quotes):
     return with_riskiest(100 * 252 * spread_by_year(quotes.pct_change()) ** 2)
 
 
-@wrong("their scaling is not")
+@wrong("by about the same factor")
 def yearly_risk(quotes):
     return with_riskiest(np.sqrt(100 * 252) * spread_by_year(quotes.pct_change()))
+
+
+@wrong("Keep the signs")
+def yearly_risk(quotes):
+    return with_riskiest(100 * np.sqrt(252) * spread_by_year(quotes.pct_change().abs()))
+
+
+@wrong("earlier years are mixed")
+def yearly_risk(quotes):
+    so_far = quotes.pct_change().expanding().std()
+    return with_riskiest(100 * np.sqrt(252) * so_far.groupby(quotes.index.year).last())
+
+
+@wrong("A year is missing")
+def yearly_risk(quotes):
+    return with_riskiest(100 * np.sqrt(252) * spread_by_year(quotes.pct_change()).iloc[:-1])
+
+
+@wrong("names the same currency")
+def yearly_risk(quotes):
+    table = 100 * np.sqrt(252) * spread_by_year(quotes.pct_change())
+    return table, {year: max(dict(row)) for year, row in table.iterrows()}
 
 
 # Exercise 6

@@ -98,6 +98,17 @@ def log_likelihood(outcomes, theta):
     return stats.bernoulli.logpmf(outcomes, theta).sum()
 
 
+@wrong("Outcomes with probability 0 are skipped. One of them makes all the data impossible.")
+def log_likelihood(outcomes, theta):
+    chances = np.where(outcomes == 1, theta, 1 - theta)
+    return np.log(chances[chances > 0]).sum()
+
+
+@wrong("The probabilities are added before the logarithm is taken. Take the logarithms first.")
+def log_likelihood(outcomes, theta):
+    return np.log(np.where(outcomes == 1, theta, 1 - theta).sum())
+
+
 # Exercise 2
 
 
@@ -175,6 +186,16 @@ def constrained_mle(outcomes, low, high):
 @wrong("That is the middle of the interval. The MLE depends on the outcomes.")
 def constrained_mle(outcomes, low, high):
     return (low + high) / 2
+
+
+@wrong("That is the height of the peak. The MLE is the theta at which the peak lies.")
+def constrained_mle(outcomes, low, high):
+    return stats.bernoulli.logpmf(outcomes, np.clip(outcomes.mean(), low, high)).sum()
+
+
+@wrong("That is the better of the two ends. The peak may lie between them.")
+def constrained_mle(outcomes, low, high):
+    return max(low, high, key=lambda theta: stats.bernoulli.logpmf(outcomes, theta).sum())
 
 
 # Exercise 3
@@ -273,6 +294,26 @@ def draw_peak(ax, outcomes, thetas):
     draw_parts(ax, thetas, curve - top, mle, stats.sem(outcomes))
 
 
+@wrong(
+    "The exact curve is a ratio of log-likelihoods. Subtract the maximum, and do not divide by it."
+)
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve / top, mle, se)
+
+
+@wrong("The exact curve is the likelihood as a share of its peak. Draw the logarithm of that.")
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, np.exp(curve - top), mle, se)
+
+
+@wrong("The parabola divides by the standard error. It must divide by its square.")
+def draw_peak(ax, outcomes, thetas):
+    curve, top, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - top, mle, se**0.5, reach=2 * se**0.5)
+
+
 # Exercise 4
 
 
@@ -349,6 +390,19 @@ def category_probabilities(observed, categories, alpha):
     return padded / padded.sum()
 
 
+@wrong("Only the categories that never occur get extra observations. Every category gets alpha.")
+def category_probabilities(observed, categories, alpha):
+    counts = tally(observed, categories)
+    padded = np.where(counts == 0, alpha, counts)
+    return padded / padded.sum()
+
+
+@wrong("The fraction in alpha is lost. An array of whole numbers cuts off whatever is put in it.")
+def category_probabilities(observed, categories, alpha):
+    padded = tally(observed, categories) + int(alpha)
+    return padded / padded.sum()
+
+
 # Exercise 5
 
 
@@ -407,6 +461,13 @@ def degrees_of_freedom(returns, candidates):
     return np.log(densities_under(returns, candidates)).sum(axis=1).argmax()
 
 
+@wrong(
+    "The first candidate wins whenever the log-likelihoods are negative. A search for the highest must start below all of them, and not at 0."
+)
+def degrees_of_freedom(returns, candidates):
+    return candidates[np.log(densities_under(returns, candidates)).sum(axis=1).clip(0).argmax()]
+
+
 # Exercise 6: planted waves, whose best curve is known.
 
 
@@ -449,6 +510,16 @@ def peaks(table, rows):
     return column(table, "peak_day", rows), column(table, "peak_cases", rows)
 
 
+def refuse_penalty(forecast_peaks, cases, height, found):
+    """A penalty spoils the fit to small counts, but hardly touches the fit to large ones."""
+    _, [top] = peaks(forecast_peaks(1000 * cases, [len(cases)]), 1)
+    check.that(
+        not abs(top / (1000 * height) - 1) < 0.005,
+        "The fit becomes right when the counts are 1,000 times as large, as it does with a penalty. Maximum likelihood has none (`alpha=0`).",
+        found,
+    )
+
+
 @case("the counts lie on a curve, and its peak has passed", step="the peak")
 def forecast_peaks(forecast_peaks, rng):
     peak_day, height = rng.integers(22, 36), rng.integers(3000, 7000)
@@ -467,8 +538,15 @@ def forecast_peaks(forecast_peaks, rng):
         found,
     )
     check.that(
+        day not in (70, 71),
+        "The peak is sought only from the last known day on. It may lie in the past.",
+        found,
+    )
+    if abs(top / height - 1) >= 0.01:
+        refuse_penalty(forecast_peaks, counted(wave(70, peak_day, height)), height, found)
+    check.that(
         abs(top / height - 1) < 0.01,
-        "The curve misses counts that it could fit exactly. Use the features log t and t, with t from 1, and no penalty (`alpha=0`). An optimiser must have converged.",
+        "`peak_cases` is wrong. The counts lie exactly on a curve with the features log t and t, with t from 1, so the fit should find its top.",
         found,
     )
     check.that(
@@ -488,9 +566,11 @@ def forecast_peaks(forecast_peaks, rng):
     check.that(
         top != cases.max(), "That is the highest count, not the top of a fitted curve.", found
     )
+    if abs(top / means.max() - 1) >= 0.02:
+        refuse_penalty(forecast_peaks, cases, means.max(), found)
     check.that(
         abs(top / means.max() - 1) < 0.02,
-        "That is not the Poisson MLE. Least squares, on the counts or on their logarithms, gives another curve. So does a penalty, or an optimiser that has not converged.",
+        "The fit is right for counts that lie on a curve, but for scattered counts it is not the Poisson MLE. Only the Poisson likelihood weighs the errors rightly: least squares does not.",
         found,
     )
 
@@ -545,6 +625,10 @@ def forecast_peaks(forecast_peaks, rng):
         "A forecast ignores the count of its own last day, which is known by the evening.",
     )
     check.that(
+        not same(later[0], plain[0]),
+        "Two different last days give the same row. Each needs its own fit, and its own new row.",
+    )
+    check.that(
         not same(heights(slice(8))[0], plain[0]),
         "A forecast ignores the first days. Fit the curve to all the days that are known.",
     )
@@ -560,7 +644,8 @@ def forecast_peaks(forecast_peaks, rng):
         means = wave(60, rng.integers(20, 28), rng.integers(3000, 7000))
         cases = with_noise(rng, means, size)
         truth = stats.chisquare(cases, means * cases.sum() / means.sum()).statistic / 60
-        [got] = column(forecast_peaks(np.r_[cases, np.full(60, 9000)], [60]), "dispersion", 1)
+        table = forecast_peaks(np.r_[cases, np.full(60, 9000)], [45, 60])
+        earlier, got = column(table, "dispersion", 2)
         found = f"It gave {got:,.1f}, and the true dispersion is {truth:,.1f}."
         for mistaken, sentence in [
             (60 * truth, "That is a sum over the days. The dispersion is an average."),
@@ -580,9 +665,10 @@ def forecast_peaks(forecast_peaks, rng):
         )
         check.that(
             near(got, truth),
-            "The dispersion is wrong. If the check of the peak fails, mend the fit first. Then divide each squared error by that day's fitted mean, and average over the fitted days only.",
+            "The dispersion is wrong. It should be each squared error divided by that day's fitted mean, averaged over the fitted days only.",
             found,
         )
+        check.that(earlier != got, "Every row has the last fit's dispersion. Each needs its own.")
 
 
 def peak_table(cases, last_days, fit, horizon=120, spread=np.mean):
@@ -673,6 +759,23 @@ def forecast_peaks(cases, last_days):
     return peak_table(cases, last_days, by_scikit_learn).assign(dispersion=spreads)
 
 
+@wrong("give the same row")
+def forecast_peaks(cases, last_days):
+    return peak_table(cases, [last_days[-1]] * len(last_days), by_scikit_learn)
+
+
+@wrong("the last fit's dispersion")
+def forecast_peaks(cases, last_days):
+    table = peak_table(cases, last_days, by_scikit_learn)
+    return table.assign(dispersion=table["dispersion"].iloc[-1])
+
+
+@wrong("It may lie in the past")
+def forecast_peaks(cases, last_days):
+    table = peak_table(cases, last_days, by_scikit_learn)
+    return table.assign(peak_day=np.maximum(table["peak_day"], last_days))
+
+
 # Exercise 7
 
 
@@ -716,6 +819,11 @@ def binomial_probability(s, n, theta):
 @wrong("All n clients are counted as payers. Only those who do not default are.")
 def binomial_probability(s, n, theta):
     return math.comb(n, s) * theta**s * (1 - theta) ** n
+
+
+@wrong("Each choice of clients is counted once for every order. Count combinations.")
+def binomial_probability(s, n, theta):
+    return math.perm(n, s) * theta**s * (1 - theta) ** (n - s)
 
 
 # Exercise 8

@@ -50,18 +50,16 @@ def three_way_split(three_way_split, rng):
         "A row appears twice in one set. Draw without replacement.",
     )
     check.that(
+        sizes[1:] == wanted[1:],
+        "The validation set or the test set has the wrong size. A cut is made at a position, which need not be a set's length.",
+        f"{found} They should be {wanted}.",
+    )
+    check.that(
         len(set(rows)) == len(rows),
         "The sets overlap. Each row belongs to exactly one of them.",
         found,
     )
-    for name, size, right_size in list(zip(["training", "validation", "test"], sizes, wanted))[
-        ::-1
-    ]:
-        check.that(
-            size == right_size,
-            "A set has the wrong size. A slice needs the position at which it ends, not its length.",
-            f"{found} The {name} set should have {right_size} rows.",
-        )
+    check.that(len(rows) == n, "Some rows are in no set. Training takes all the rest.", found)
     check.that(sorted(rows) == list(range(n)), "The positions must run from 0 to n − 1.")
 
 
@@ -207,6 +205,24 @@ def k_fold_splits(n, k):
     return [(np.arange(block[0]), block) for _, block in folds_from(n, fold_ends(n, k))]
 
 
+@wrong("The rows that are left over go to the wrong folds. The first folds take one each.")
+def k_fold_splits(n, k):
+    return folds_from(n, [fold * n // k for fold in range(1, k + 1)])
+
+
+@wrong("The folds have the right sizes, but they overlap. Each must start where the last one ends.")
+def k_fold_splits(n, k):
+    sizes = np.diff([0, *fold_ends(n, k)])
+    blocks = [fold * size + np.arange(size) for fold, size in enumerate(sizes)]
+    return [(np.setdiff1d(np.arange(n), block), block) for block in blocks]
+
+
+@wrong("Each training set is a list of blocks. Join them into one array.")
+def k_fold_splits(n, k):
+    blocks = [block for _, block in folds_from(n, fold_ends(n, k))]
+    return [(blocks[:fold] + blocks[fold + 1 :], blocks[fold]) for fold in range(k)]
+
+
 # Exercise 3
 
 
@@ -287,7 +303,7 @@ def score_each_fold(model, X, y, folds):
 
 
 @wrong(
-    "Every score is 0, as when predictions are compared with `y` for equality. Not every model predicts labels: use `model.score`."
+    "Every score is 0. Give `model.score` the validation rows of `X` and of `y`: it makes the predictions and compares them itself."
 )
 def score_each_fold(model, X, y, folds):
     return [np.mean(model.fit(X[a], y[a]).predict(X[b]) == y[b]) for a, b in folds]
@@ -396,6 +412,11 @@ def draw_depth_curve(ax, depths, training, validation):
     ax.legend()
 
 
+@wrong("The vertical line is at the best score. Put it at the depth that has this score.")
+def draw_depth_curve(ax, depths, training, validation):
+    draw_parts(ax, depths, training, validation, validation.mean(axis=1).max())
+
+
 # Exercise 5
 
 
@@ -487,6 +508,37 @@ def choose_refit_test(candidates, X, y, folds, X_test, y_test):
     return name, refitted_scores(candidates, X, y, X_test, y_test)[name]
 
 
+@wrong("The shortlist is shorter, but the test set still picks the winner from it.")
+def choose_refit_test(candidates, X, y, folds, X_test, y_test):
+    shortlist = fold_scores(candidates, X, y, folds).mean().nlargest(2).index
+    results = refitted_scores(candidates, X, y, X_test, y_test)[shortlist]
+    return results.idxmax(), results.max()
+
+
+@wrong("The name is right, but the score is the shortlist's average. Give the chosen model's own.")
+def choose_refit_test(candidates, X, y, folds, X_test, y_test):
+    shortlist = fold_scores(candidates, X, y, folds).mean().nlargest(3).index
+    return shortlist[0], refitted_scores(candidates, X, y, X_test, y_test)[shortlist].mean()
+
+
+@wrong("The name is right, but the score belongs to the last candidate. Refit the chosen one.")
+def choose_refit_test(candidates, X, y, folds, X_test, y_test):
+    name = fold_scores(candidates, X, y, folds).mean().idxmax()
+    return name, refitted_scores(candidates, X, y, X_test, y_test).iloc[-1]
+
+
+@wrong("That is the candidate with the lowest validation score. Higher is better.")
+def choose_refit_test(candidates, X, y, folds, X_test, y_test):
+    name = fold_scores(candidates, X, y, folds).mean().idxmin()
+    return name, refitted_scores(candidates, X, y, X_test, y_test)[name]
+
+
+@wrong("The chosen model is left as the last fold fitted it. Refit it on all of `X` and `y`.")
+def choose_refit_test(candidates, X, y, folds, X_test, y_test):
+    name, (rows, _) = fold_scores(candidates, X, y, folds).mean().idxmax(), folds[-1]
+    return name, refitted_scores(candidates, X[rows], y[rows], X_test, y_test)[name]
+
+
 # Exercise 6: planted markets, whose pattern is known.
 
 
@@ -576,13 +628,18 @@ def forecast_istanbul(forecast_istanbul, rng):
     )
 
 
-@case("it is given another model", step="the forecasts")
+@case("it is given another model, or the columns in another order", step="the forecasts")
 def forecast_istanbul(forecast_istanbul, rng):
     returns = planted_markets(rng, 143, "SP")
     one, other = (forecasts(forecast_istanbul, returns, 110, C)[0] for C in (1.0, 0.01))
     check.that(
         not np.allclose(one, other),
         "Another model gives the same forecasts. Fit the `model` that your function is given.",
+    )
+    reordered, _, _ = forecasts(forecast_istanbul, returns[["SP", "ISE_TL", "DAX"]], 110)
+    check.that(
+        np.allclose(one, reordered, atol=0.01),
+        "The forecasts change with the order of the columns. Select `ISE_TL` by its name.",
     )
 
 
@@ -629,7 +686,7 @@ def forecast_istanbul(forecast_istanbul, rng):
     auc = roc_auc_score(rose[-120:], chances[-120:])
     check.that(
         auc > 0.75,
-        "The late forecasts miss the new pattern. If the check of the forecasts fails, mend that first. Otherwise, see that every new fit includes the newest days.",
+        "The late forecasts miss the new pattern. Every new fit should include the newest days.",
         f"Their AUC on the last 120 days is {auc:.2f}.",
     )
 
@@ -748,6 +805,11 @@ def forecast_istanbul(returns, model, first):
 def forecast_istanbul(returns, model, first):
     abroad = make_column_transformer(("drop", ["ISE_TL"]), remainder="passthrough")
     return walked(returns, make_pipeline(abroad, model), first)
+
+
+@wrong("by its name")
+def forecast_istanbul(returns, model, first):
+    return walked(returns.set_axis(["ISE_TL", "second", "third"], axis=1), model, first)
 
 
 # Exercise 7

@@ -1,7 +1,12 @@
 """The figures that lesson 0's prose, titles and alternative text quote."""
 
+import linecache
+
 import numpy as np
-from pytest import approx
+from pytest import approx, raises
+
+from helpers import diagnose, session
+from helpers.task import Mistake, Task
 
 
 def test_the_worked_examples(lesson):
@@ -60,3 +65,23 @@ def test_real_returns_have_fat_tails(lesson):
     assert (
         (lesson["dollar_moves"].abs() > limit).sum() > 10 > (abs(lesson["simulated"]) > limit).sum()
     )
+
+
+def test_the_sample_message_is_what_a_check_prints(master, capsys, monkeypatch):
+    def examples(rng):
+        yield "no return is zero", np.array([-1, -3, 2])
+        yield "a return is zero", np.array([-1, 0, 2])
+
+    code, scope = (
+        "def losses(returns):\n    return (returns <= 0).sum()\n",
+        {"__name__": "__main__"},
+    )
+    monkeypatch.setitem(linecache.cache, "<cell>", (0, None, code.splitlines(True), "<cell>"))
+    monkeypatch.setattr(diagnose, "SEARCH_SECONDS", 60)
+    exec(compile(code, "<cell>", "exec"), scope)
+    task = Task("Exercise 9", ("returns",), (0,), "", 30, [examples], expected=[2, 1])
+    with raises(Mistake) as mistake:
+        diagnose.Trial(scope["losses"], task).run()
+    session.report(task.label, "", mistake.value)
+    sample = f"```text\n{capsys.readouterr().err}```"
+    assert any(sample in cell["source"] for cell in master.master["cells"]), sample

@@ -71,6 +71,7 @@ def test_the_dispersion_is_large_even_without_the_first_week(lesson):
     assert lesson["replay"].loc[45, "dispersion"] == approx(1900, abs=50)
     assert (cases[0], terms.argmax(), terms[7:].mean()) == approx((221, 0, 130), rel=0.02)
     assert means[0] < 1
+    assert terms.mean() / terms[7:].mean() == approx(15, abs=0.5)
 
 
 def test_two_months_late_is_five_times_as_risky(lesson):
