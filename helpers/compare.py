@@ -130,7 +130,7 @@ def brief(value: Any) -> str:
             return f"a table of {len(value):,} rows and {value.shape[1]} columns"
         case pd.DataFrame() | pd.Series():
             return f"\n{value.to_string(max_rows=12)}\n".replace("\n", "\n    ")
-        case FunctionType():
+        case FunctionType() | np.ufunc():
             return f"<function {value.__name__}>"
         case _:
             text = repr(str(value)) if isinstance(value, str) else " ".join(str(value).split())

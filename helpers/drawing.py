@@ -126,11 +126,10 @@ def _matches(kind: str, points: np.ndarray, got: Drawing) -> list[str]:
     # Dots and bars may have been drawn one at a time, or a colour at a time.
     candidates = [(label, xy) for own, label, xy in shown if own == kind]
     wanted = set(map(tuple, points.round(6)))
-    pooled = [
-        xy
-        for own, _, xy in shown
-        if own == kind and (kind == "bars" or wanted.issuperset(map(tuple, xy.round(6))))
-    ]
+    pieces = [xy for own, _, xy in got["series"] if own == kind]
+    pooled = [xy for xy in pieces if kind == "bars" or wanted.issuperset(map(tuple, xy.round(6)))]
+    # A few other sets of dots may stand beside them. More than that are surplus dots of this set.
+    pooled = pooled if len(pieces) - len(pooled) <= 2 else pieces
     candidates += [("", np.vstack(pooled))] if pooled else []
     keep = slice(1, 2) if kind == "bars" else slice(2)
     return [

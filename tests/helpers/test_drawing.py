@@ -47,6 +47,11 @@ def test_another_way_to_show_the_same_data_passes(theirs, ours):
 @pytest.mark.parametrize(
     ("theirs", "ours", "words"),
     [
+        (
+            lambda ax: [ax.scatter(x, y) for x, y in zip([*X, 5, 6, 7], [*Y, 0, 0, 0])],
+            lambda ax: ax.scatter(X, Y),
+            "does not have the dots",
+        ),
         (lambda ax: None, lambda ax: ax.plot(X, Y), "Nothing was drawn"),
         (lambda ax: ax.plot(X, 100 * Y), lambda ax: ax.plot(X, Y), "100 times too large"),
         (lambda ax: ax.plot(Y), lambda ax: ax.plot(X, Y), "No horizontal values"),
