@@ -143,6 +143,12 @@ def test_the_notes_add_up_the_headings(own):
     assert "Repair the mean 7 35" in cells
 
 
+def test_the_notes_give_a_mistake_its_tests_whole_sentence(own):
+    listed = '@wrong("all of the prices")\ndef total(prices): return 0'
+    page = notes_page(replace(own, answers_file=listed), lecture_of(own), analyse(own, []))
+    assert "<li>It must add up all of the prices.</li>" in page
+
+
 def test_the_command_draws_figures_and_reports_the_class(
     released_course, tmp_path, unit, answers, grader
 ):

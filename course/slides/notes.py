@@ -1,8 +1,10 @@
 """The teaching notes. They name mistakes and faults, so they are for staff alone."""
 
+import ast
 from dataclasses import dataclass
 
 from course.html import template
+from course.model import names
 from course.model.answers import Mark, read_answers
 from course.model.exercise import CodeExercise, Exercise, Quiz, Written
 from course.model.unit import Unit
@@ -60,10 +62,23 @@ def _timetable(lecture: list[tuple[Part, list[Slide]]]) -> list[Row]:
 
 def _pitfalls(unit: Unit) -> list[Pitfalls]:
     answers, found = read_answers(unit), []
+    check_code = names.statements(answers.check_code)
     for exercise in unit.coding:
-        diagnoses = [answer.diagnosis or "" for answer in answers.wrong(exercise)]
         # Where a test has its own sentence, the file gives only a few words to find it by.
-        mistakes = [words for words in diagnoses if words.endswith((".", "?"))]
+        own = {check.function for check in answers.checks if check.exercise.id == exercise.id}
+        code = [node for node in check_code if names.defines(node) & own]
+        code += [node for test in exercise.tests for node in names.statements(test.hidden)]
+        said = [
+            str(node.value)
+            for part in code
+            for node in ast.walk(part)
+            if isinstance(node, ast.Constant)
+        ]
+        mistakes = [
+            next((sentence for sentence in said if words in sentence), words)
+            for words in (answer.diagnosis or "" for answer in answers.wrong(exercise))
+        ]
+        mistakes = [mistake for mistake in mistakes if mistake.endswith((".", "?"))]
         cases = [
             check.options["clause"]
             for check in answers.checks
