@@ -472,9 +472,24 @@ def plan_collections(plan_collections, rng):
         "Clients with a small risk of the worst status are phoned, so that risk is overstated. Class weights and oversampling have this effect.",
     )
     check.that(
-        follows("wait", "text", "phone", "text"),
-        "Many clients do not get the action with the lowest expected cost. Look at how you combine the probabilities with `costs`, and at the probabilities themselves: the model and any scaler must be fitted on `history` alone.",
+        not (
+            follows("phone", "phone", "text", "wait") or follows("phone", "phone", "wait", "wait")
+        ),
+        "Each client gets the action with the highest expected cost. Take the lowest.",
     )
+    check.that(
+        len(set(actions)) > 1,
+        "Every client gets the same action, although their risks differ greatly. Print a few clients' probabilities, and their expected costs.",
+    )
+    if not follows("wait", "text", "phone", "text"):
+        history, clients, costs = given
+        crowd = pd.concat([clients, history.drop(columns="status")], ignore_index=True)
+        in_a_crowd = np.asarray(plan_collections(history, crowd, costs)[0])[: len(clients)]
+        check.that(
+            np.mean(in_a_crowd == np.array(["wait", "text", "phone", "text"])[groups]) <= 0.95,
+            "The actions are right only when the new clients are as risky as the old ones. The model and any scaler must be fitted on `history` alone.",
+        )
+        check.that(False, "Many clients do not get the action with the lowest expected cost.")
 
 
 @case("the rows of `costs` are not in alphabetical order", step="the actions")
@@ -518,9 +533,15 @@ def plan_collections(plan_collections, rng):
         "The budget is as large as a total over many clients. Return the cost per client.",
         found,
     )
+    with_foresight = GROUP_SHARES @ GROUP_CHANCES @ given[2].min(axis=1)
+    check.that(
+        abs(budget / with_foresight - 1) > 0.25,
+        "The budget is about what you would pay if you knew each status in advance. Choose the held-out clients' actions from their probabilities, and use their statuses only to find the cost.",
+        found,
+    )
     check.that(
         abs(budget / truth - 1) < 0.35,
-        "The budget is far from the plan's true cost. For each held-out client, take the cost of the action that your plan chooses, under the status that really followed.",
+        "The budget is far from the plan's true cost. It should be the average cost of the actions that the same plan chooses for held-out clients.",
         found,
     )
 
@@ -593,7 +614,17 @@ def plan_collections(history, clients, costs):
     return rehearsed(history, clients, costs, choose=choose)
 
 
-@wrong("do not get the action with the lowest expected cost")
+@wrong("the highest expected cost")
+def plan_collections(history, clients, costs):
+    return rehearsed(history, clients, costs, choose=lambda f, X, c: by_expected_cost(f, X, -c))
+
+
+@wrong("knew each status in advance")
+def plan_collections(history, clients, costs):
+    return rehearsed(history, clients, costs)[0], costs.min(axis=1)[history["status"]].mean()
+
+
+@wrong("Every client gets the same action")
 def plan_collections(history, clients, costs):
     return rehearsed(history, clients, costs, lambda t: DummyClassifier().fit(t, t["status"]))
 

@@ -357,6 +357,16 @@ def draw_breaches(ax, losses, reserves):
     ax.legend()
 
 
+@right
+def draw_breaches(ax, losses, reserves):
+    days, over = np.arange(len(losses)), losses > reserves
+    ax.plot(days, losses, label="loss")
+    ax.step(days, reserves, where="mid", label="reserve")
+    ax.scatter(days[over], losses[over], label="breach")
+    ax.set(xlabel="Day", ylabel="Euros")
+    ax.legend()
+
+
 @wrong("A day on which the loss equals the reserve is marked. That is not a breach.")
 def draw_breaches(ax, losses, reserves):
     draw_days(ax, losses, reserves, np.flatnonzero(losses >= reserves), losses[losses >= reserves])
@@ -445,15 +455,16 @@ def plan_reserves(plan_reserves, rng):
         found,
     )
     check.that(
-        covered < 0.79,
-        "The reserves cover too many days. Work the share out from the two costs that are given, and take that quantile of the losses with their signs, not of their sizes.",
+        covered < 0.895,
+        "The reserves cover nearly all the days, as they would for costs of 19 to 1. Work the share out from the two costs that are given.",
         found,
     )
     check.that(
-        covered > 0.61,
-        "The reserves cover too few days. Look again at the formula for the share, in section 4.",
+        covered < 0.8,
+        "The reserves cover as many days as that quantile of the losses' sizes would. A large gain needs no reserve: take the quantile of the losses with their signs, not of their sizes.",
         found,
     )
+    check.that(0.61 < covered < 0.79, "The reserves cover the wrong share of days.", found)
 
 
 @case("the losses are skewed, and the two costs are close", step="the level")

@@ -13,6 +13,7 @@ from course.answers import case, examples, right, wrong
 from helpers import check
 
 EQUIVALENT = {
+    "draw_early_stopping: best = stop = 0 → best = stop = -1": "The first pass of the loop sets both to 0.",
     "gap_audit: StratifiedKFold(5, shuffle=True, random_state=0) → StratifiedKFold(6, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
     "gap_audit: StratifiedKFold(5, shuffle=True, random_state=0) → StratifiedKFold(4, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
 }
@@ -237,15 +238,112 @@ def boosted_log_odds(learner, X, y, X_new, rounds, rate):
 # Exercise 3
 
 
+@examples
+def draw_early_stopping(rng):
+    def losses(*shape):
+        return (np.array(shape) / 20 + rng.uniform(0, 0.02, len(shape))).round(3)
+
+    training = losses(11, 9, 7, 6, 5, 4, 3, 2, 1, 0)
+    valley = losses(12, 9, 5, 6, 7, 8, 10, 11, 13, 14)
+    yield "the validation loss falls and then rises", training, valley, 2
+    bumpy = losses(12, 9, 11, 10, 6, 8, 7, 13, 14, 15)
+    yield "the validation loss rises for a while before its best round", training, bumpy, 3
+    late_low = losses(12, 10, 7, 11, 9, 8, 5, 6, 13, 14)
+    yield "a lower validation loss comes after the stop", training, late_low, 3
+    yield "the first tree makes things worse", training[:4], losses(12, 14, 13, 15), 1
+
+
+def best_so_far(validation, patience):
+    return next(
+        k for k in range(len(validation)) if validation[k] == min(validation[: k + patience + 1])
+    )
+
+
+def draw_stop(ax, training, validation, best, stop, first=0):
+    rounds = first + np.arange(len(training))
+    ax.plot(rounds, training, label="training loss")
+    ax.plot(rounds, validation, label="validation loss")
+    ax.plot(first + best, validation[best], "o", label="best")
+    ax.axvline(first + stop, label="stop")
+    ax.set(xlabel="Round", ylabel="Loss")
+    ax.legend()
+
+
+@right
+def draw_early_stopping(ax, training, validation, patience):
+    best = best_so_far(validation, patience)
+    draw_stop(ax, training, validation, best, best + patience)
+
+
+@right
+def draw_early_stopping(ax, training, validation, patience):
+    table = pd.DataFrame({"train": training, "held out": validation})
+    record = table["held out"].cummin()
+    stop = (record == record.shift(patience)).idxmax()
+    table.plot(ax=ax, xlabel="trees", ylabel="loss")
+    ax.vlines(stop, 0, 1, label="training ends")
+    ax.scatter([stop - patience], [record[stop]], label="lowest")
+    ax.legend()
+
+
+@wrong("The dot is on the lowest loss of all the rounds. Training stops before it gets there.")
+def draw_early_stopping(ax, training, validation, patience):
+    draw_stop(ax, training, validation, validation.argmin(), validation.argmin() + patience)
+
+
+@wrong("The vertical line is at the best round. We stop only `patience` rounds later.")
+def draw_early_stopping(ax, training, validation, patience):
+    best = best_so_far(validation, patience)
+    draw_stop(ax, training, validation, best, best)
+
+
+@wrong("The dot is at the stop. Put it on the lowest validation loss up to that round.")
+def draw_early_stopping(ax, training, validation, patience):
+    stop = best_so_far(validation, patience) + patience
+    draw_stop(ax, training, validation, stop, stop)
+
+
+@wrong("The stop comes one round late. Stop as soon as `patience` rounds have brought no new low.")
+def draw_early_stopping(ax, training, validation, patience):
+    best = best_so_far(validation, patience + 1)
+    draw_stop(ax, training, validation, best, best + patience + 1)
+
+
+@wrong("Bad rounds from before the best one are counted too. A new low starts the count again.")
+def draw_early_stopping(ax, training, validation, patience):
+    stop = np.flatnonzero(validation > np.minimum.accumulate(validation))[patience - 1]
+    draw_stop(ax, training, validation, validation[:stop].argmin(), stop)
+
+
+@wrong("Each loss is compared with the round before. Compare it with the lowest loss so far.")
+def draw_early_stopping(ax, training, validation, patience):
+    rises = pd.Series(validation).diff().gt(0).rolling(patience).sum()
+    stop = min([*rises.index[rises == patience], len(validation) - 1])
+    draw_stop(ax, training, validation, validation[: stop + 1].argmin(), stop)
+
+
+@wrong("The lines end at the stop. Draw the whole arrays, to show what stopping has avoided.")
+def draw_early_stopping(ax, training, validation, patience):
+    best = best_so_far(validation, patience)
+    stop = best + patience
+    draw_stop(ax, training[: stop + 1], validation[: stop + 1], best, stop)
+
+
+@wrong("The rounds are counted from 1. The first losses belong to round 0, before any tree.")
+def draw_early_stopping(ax, training, validation, patience):
+    best = best_so_far(validation, patience)
+    draw_stop(ax, training, validation, best, best + patience, first=1)
+
+
+# Exercise 4
+
+
 class Planted(ClassifierMixin, BaseEstimator):
-    """A model whose `risk` is known. It flags nobody, as is usual when defaults are rare."""
+    """A model whose subclass gives the `risk`. It flags nobody, as is usual when defaults are rare."""
 
     def fit(self, X, y):
         self.classes_ = np.unique(y)
         return self
-
-    def risk(self, X):
-        return X[:, 0] * X[:, 1] - X[:, 0] - X[:, 1] / 2
 
     def predict_proba(self, X):
         pds = 0.4 * special.expit(self.risk(np.asarray(X, float)))
@@ -258,84 +356,6 @@ class Planted(ClassifierMixin, BaseEstimator):
 def small_table(rng, firms, columns):
     values, index = rng.normal(size=(firms, len(columns))), rng.permutation(50)[:firms]
     return pd.DataFrame(values.round(2), index, columns)
-
-
-@examples(without=("partial_dependence", "PartialDependenceDisplay"))
-def draw_ice_curves(rng):
-    grid = np.sort(rng.choice(np.arange(-20, 20), 4, replace=False)) / 10
-    X = small_table(rng, 4, ["ebit", "sales"])
-    yield "the feature is the first column", Planted(), X.head(3), "ebit", grid
-    yield "the feature is another column", Planted(), X, "sales", grid
-
-
-def ice(fitted, X, feature, grid, column=1):
-    """One row for each firm."""
-    copies = X.iloc[np.repeat(np.arange(len(X)), len(grid))].copy()
-    copies[feature] = np.tile(grid, len(X))
-    return fitted.predict_proba(copies)[:, column].reshape(len(X), -1)
-
-
-def draw_lines(ax, grid, *curves):
-    for curve in curves:
-        ax.plot(grid, curve)
-    ax.set(xlabel="Value of the feature", ylabel="Probability of default")
-
-
-@right
-def draw_ice_curves(ax, fitted, X, feature, grid):
-    curves = ice(fitted, X, feature, grid)
-    draw_lines(ax, grid, curves.mean(axis=0), *curves)
-
-
-@right
-def draw_ice_curves(ax, fitted, X, feature, grid):
-    curves = pd.DataFrame(ice(fitted, X, feature, grid).T, index=grid)
-    curves.assign(mean=curves.mean(axis=1)).plot(ax=ax, xlabel=feature, ylabel="Risk", marker="o")
-
-
-@wrong("That is the curve of an average firm. The partial dependence is the average of the curves.")
-def draw_ice_curves(ax, fitted, X, feature, grid):
-    average_firm = X.mean().to_frame().T
-    draw_lines(ax, grid, *ice(fitted, X, feature, grid), *ice(fitted, average_firm, feature, grid))
-
-
-@wrong("Those are probabilities of survival. The PD is column 1 of `predict_proba`.")
-def draw_ice_curves(ax, fitted, X, feature, grid):
-    curves = ice(fitted, X, feature, grid, column=0)
-    draw_lines(ax, grid, *curves, curves.mean(axis=0))
-
-
-@wrong("The summary line is the median of the curves. The partial dependence is their mean.")
-def draw_ice_curves(ax, fitted, X, feature, grid):
-    curves = ice(fitted, X, feature, grid)
-    draw_lines(ax, grid, *curves, np.median(curves, axis=0))
-
-
-@wrong("Every curve is zero: `predict` gives yes-or-no labels. Draw the PDs.")
-def draw_ice_curves(ax, fitted, X, feature, grid):
-    draw_lines(ax, grid, *np.zeros((len(X) + 1, len(grid))))
-
-
-@wrong("Every curve is flat, so the model never sees the changed column.")
-def draw_ice_curves(ax, fitted, X, feature, grid):
-    curves = np.array([fitted.predict_proba(X)[:, 1] for _ in grid]).T
-    draw_lines(ax, grid, *curves, curves.mean(axis=0))
-
-
-@wrong("The grid values are added to each firm's own value. They should replace it.")
-def draw_ice_curves(ax, fitted, X, feature, grid):
-    moved = [X.assign(**{feature: X[feature] + value}) for value in grid]
-    curves = np.array([fitted.predict_proba(table)[:, 1] for table in moved]).T
-    draw_lines(ax, grid, *curves, curves.mean(axis=0))
-
-
-@wrong("The lines are drawn against 0, 1, 2, … Give `ax.plot` the grid as well as the PDs.")
-def draw_ice_curves(ax, fitted, X, feature, grid):
-    curves = ice(fitted, X, feature, grid)
-    draw_lines(ax, np.arange(len(grid)), *curves, curves.mean(axis=0))
-
-
-# Exercise 4
 
 
 class Recaller(Planted):
@@ -594,12 +614,26 @@ def gap_audit(gap_audit, rng):
 
 @case("only the gaps tell the risk", step="gaps hidden")
 def gap_audit(gap_audit, rng):
+    piles = []
+
+    class Watched(SmallTree):
+        def fit(self, X, y):
+            first = np.asarray(X, float)[:, 0]
+            counts = np.unique(first[np.isfinite(first)], return_counts=True)[1]
+            piles.append(len(counts) > 2 and counts.max() > 0.1 * len(X))
+            return super().fit(X, y)
+
     firms = gappy_firms(rng, 4000, gaps=(0.03, 0.8))
-    gini, found = one_part(gap_audit, "gaps_hidden", firms, SmallTree())
+    gini, found = one_part(gap_audit, "gaps_hidden", firms, Watched())
     check.that(gini < 0.995, "The Gini is perfect. Is `bankrupt` among the features?", found)
     check.that(
+        gini < 0.2 or not any(piles),
+        "Many gaps of a column are filled with the same value, which a tree can isolate. Give each gap a value of its own.",
+        found,
+    )
+    check.that(
         gini < 0.2,
-        "A tree can still tell where the gaps were. One value for all the gaps stands out, and so do draws with another shape than the column's own.",
+        "A tree can still tell where the gaps were, so the filled values are not distributed like the known ones. The Gini should be near 0 here.",
         found,
     )
 
@@ -663,12 +697,12 @@ def gap_audit(firms, model):
     return [(gini + 1) / 2 for gini in three_ginis(firms, model)]
 
 
-@wrong("can still tell where the gaps were")
+@wrong("filled with the same value")
 def gap_audit(firms, model):
     return three_ginis(firms, model, lambda X: X.fillna(X.median()))
 
 
-@wrong("another shape than the column's own")
+@wrong("not distributed like the known ones")
 def gap_audit(firms, model):
     def normal_fill(X):
         draws = np.random.default_rng(1).normal(X.mean(), X.std(), X.shape)

@@ -530,7 +530,7 @@ def route_complaints(route_complaints, rng):
 
 @case("half of the complaints are vague", step="the cut-off")
 def route_complaints(route_complaints, rng):
-    (history, _), (new, _) = (invented_complaints(rng, 800, 0.5) for _ in range(2))
+    (history, clear), (new, _) = (invented_complaints(rng, 800, 0.5) for _ in range(2))
     desks, strict = routed_by(route_complaints, history, new["narrative"], 0.9)
     _, lenient = routed_by(route_complaints, history, new["narrative"], 0.5)
     accuracy = np.sum((desks == new["product"]) & strict) / max(strict.sum(), 1)
@@ -539,30 +539,41 @@ def route_complaints(route_complaints, rng):
     )
     found = f"For a target of 90% it routed {outcome}. For a target of 50% it routed {lenient.mean():.0%}."
     check.that(
+        lenient.mean() > 0.3,
+        "Few complaints are routed even for a low target, so the cut-off is too high. Of the cut-offs that reach the target, take the lowest.",
+        found,
+    )
+    if (strict == lenient).all():
+        # If the vague complaints share a few wordings, a model cannot memorise their desks.
+        wordings = rng.choice(FILLERS[:20], len(history))
+        alike = history.assign(narrative=history["narrative"].where(clear, wordings))
+        high, low = (routed_by(route_complaints, alike, alike["narrative"], t) for t in (0.9, 0.5))
+        check.that(
+            (high[1] == low[1]).all(),
+            "The cut-off is chosen on rows that the model has memorised, where every target seems to be reached. Use rows that the model was not fitted on.",
+            found,
+        )
+        check.that(
+            False,
+            "The same complaints are routed whatever the target is. The cut-off is not a fixed number: find it from `target`.",
+            found,
+        )
+    check.that(
+        lenient.mean() > 0.88,
+        "A low target should let nearly everything be routed. The cut-off is not the target itself: it is the lowest confidence at which the held-out accuracy reaches the target.",
+        found,
+    )
+    check.that(
         strict.mean() > 0.3,
-        "Too few complaints are routed, although half of them are clear. Take the lowest cut-off whose held-out accuracy, among the routed rows alone, reaches the target.",
+        "Too few complaints are routed for a high target, although half of them are clear. The accuracy that must reach the target is that of the routed rows alone.",
         found,
     )
     check.that(
         strict.mean() < 0.85,
-        "Nearly everything is routed, and the target is missed. Choose the cut-off from predictions for rows that the model was not fitted on: on its training rows it looks almost perfect.",
+        "Nearly everything is routed, and the target is missed. Both the confidences and the desks that you judge must come from rows that the model was not fitted on.",
         found,
     )
-    check.that(
-        accuracy > 0.75,
-        "The routed complaints fall well short of the target. Route the most confident ones, and measure the held-out accuracy among those alone.",
-        found,
-    )
-    check.that(
-        (strict != lenient).any(),
-        "The same complaints are routed whatever the target is. The cut-off is not a fixed number: find it from `target`, on rows that the model was not fitted on.",
-        found,
-    )
-    check.that(
-        lenient.mean() > 0.88,
-        "A low target should let nearly everything be routed. The cut-off is not the target itself: find it on rows that the model was not fitted on, and try low values too.",
-        found,
-    )
+    check.that(accuracy > 0.75, "The routed complaints fall well short of the target.", found)
     other_mail = new["narrative"].copy()
     other_mail.iloc[400:] = " ".join(rng.choice(FILLERS, 150))
     other_desks, other_strict = routed_by(route_complaints, history, other_mail, 0.9)
@@ -613,7 +624,12 @@ def route_complaints(history, texts, target):
     return decisions(model.fit(X, y), texts, lowest_cutoff(held_out, y, target))
 
 
-@wrong("rows that the model was not fitted on")
+@wrong("take the lowest")
+def route_complaints(history, texts, target):
+    return decisions(fitted_with_cutoff(tfidf_logit(), history, target)[0], texts, 0.999)
+
+
+@wrong("rows that the model has memorised")
 def route_complaints(history, texts, target):
     X, y = history["narrative"], history["product"]
     model = tfidf_logit().fit(X, y)

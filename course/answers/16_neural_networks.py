@@ -500,23 +500,35 @@ def entered_pds(contest_entry, candidates, train, test):
 @case("one candidate knows the risk, and the others guess", step="the choice")
 def contest_entry(contest_entry, rng):
     train, test = planted_clients(rng, 1200), planted_clients(rng, 200)
-    candidates = [ColumnSum((1,)), ColumnSum((2,)), ColumnSum((-1,))]
-    candidates.insert(good := int(rng.integers(1, 3)), ColumnSum((0,)))
+    seen = set()
+
+    class Watched(ColumnSum):
+        def fit(self, X, y):
+            if np.shape(X)[1] == train.shape[1]:
+                seen.add("outcome")
+            return super().fit(X, y)
+
+        def predict(self, X):
+            seen.add("labels")
+            return super().predict(X)
+
+    candidates = [Watched((1,)), Watched((2,)), Watched((-1,))]
+    candidates.insert(good := int(rng.integers(1, 3)), Watched((0,)))
     best, _ = entry(contest_entry, candidates, train, test)
     found = f"It chose {best}, and the good one is {good}."
     check.that(
-        best != 0,
-        "The first candidate was chosen, and it only guesses. Print the scores. If they all tie, score the PDs by Gini or AUC, not accuracy. If they differ, take the highest.",
+        best != 3 or "outcome" not in seen,
+        "The column `default` is among the features, and a candidate that reads it wins.",
         found,
     )
     check.that(
-        best != 3,
-        "The last candidate was chosen, and it only guesses. Print the scores. If its score is perfect, `default` is among the features. If not, see how you pick the highest.",
+        best == good or "labels" not in seen,
+        "The candidates are judged by their yes-or-no labels, which hide how they rank clients. Score their PDs by Gini or AUC, not accuracy.",
         found,
     )
     check.that(
         best == good,
-        "A candidate that guesses was chosen. Take the highest Gini or AUC of the PDs of class 1.",
+        "A candidate that guesses was chosen. `best` should be the position of the highest held-out Gini.",
         found,
     )
 
@@ -556,7 +568,10 @@ def contest_entry(contest_entry, rng):
     for table in (train, test):
         table["limit"] *= 100_000
     best, _ = entry(contest_entry, [ColumnSum((1,)), ColumnSum((0, 2))], train, test)
-    check.that(best == 1, "The better candidate loses because its inputs are not scaled.")
+    check.that(
+        best == 1,
+        "The better candidate loses because its inputs are not scaled, either when it is fitted or when it is scored.",
+    )
 
 
 @case("the best candidate is in the middle of the list", step="the PDs")
@@ -566,6 +581,10 @@ def contest_entry(contest_entry, rng):
     pds = entered_pds(contest_entry, candidates, train, test)
     likeness = pd.Series(pds).corr(pd.Series(test["status"].to_numpy()), method="spearman")
     check.that(likeness > -0.9, "Those are probabilities of not defaulting. Take column 1.")
+    check.that(
+        pd.Series(pds).corr(pd.Series(test["limit"].to_numpy()), method="spearman") < 0.95,
+        "These are the PDs of the last candidate in the list. Fit the best one for the final PDs.",
+    )
     check.that(
         likeness > 0.95, "These are not the best candidate's PDs, in the order of the test rows."
     )
@@ -639,6 +658,16 @@ def contest_entry(candidates, train, test):
 def contest_entry(candidates, train, test):
     X, y = train.drop(columns="default"), train["default"]
     return champion(candidates, train, test, lambda model: cross_val_score(model, X, y).mean())
+
+
+@wrong("among the features")
+def contest_entry(candidates, train, test):
+    return champion(candidates, *(t.assign(outcome=t["default"]) for t in (train, test)))
+
+
+@wrong("the last candidate in the list")
+def contest_entry(candidates, train, test):
+    return champion(candidates, train, test)[0], champion(candidates[-1:], train, test)[1]
 
 
 @wrong("Score the ranking alone")

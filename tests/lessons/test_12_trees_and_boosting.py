@@ -1,6 +1,7 @@
 """The figures that lesson 12's prose, titles and alternative text quote."""
 
 import numpy as np
+from matplotlib.figure import Figure
 from pytest import approx
 
 
@@ -28,14 +29,25 @@ def test_larger_learning_rates_overfit_sooner(lesson):
     assert fast < middle < 25 < slow
 
 
+def marks(lesson, training, validation, patience):
+    ax = Figure().subplots()
+    lesson["draw_early_stopping"](ax, training, validation, patience)
+    return ax.lines[-1].get_xdata()[0], *ax.collections[0].get_offsets()[0]
+
+
+def test_the_drawn_stop_is_scikit_learns_and_later_trees_do_not_help(lesson):
+    training, validation = -lesson["unstopped"].train_score_, -lesson["unstopped"].validation_score_
+    stop, best, _ = marks(lesson, training, validation, lesson["free"].n_iter_no_change)
+    assert stop == lesson["free"].n_iter_ == best + 10
+    assert best == validation.argmin()
+    assert np.all(np.diff(training) < 0)
+
+
 def test_constraints_cost_little_and_remove_the_rises(lesson):
-    models, firms = (lesson["free"], lesson["monotone"]), lesson["some_firms"]
+    models = lesson["free"], lesson["monotone"]
     free, monotone = (lesson["gini_of"](m, lesson["X_test"], lesson["y_test"]) for m in models)
     assert free - monotone == approx(0, abs=0.025)
-    free, monotone = (
-        np.diff([m.predict_proba(firms.assign(ebit=v))[:, 1] for v in lesson["ebit_grid"]], axis=0)
-        for m in models
-    )
+    free, monotone = (np.diff(effect["individual"][0]) for effect in lesson["effects"])
     assert monotone.max() <= 0 < free.max()
 
 
@@ -73,5 +85,6 @@ def test_the_worked_examples(lesson):
     stump, X = lesson["DecisionTreeRegressor"](max_depth=1), np.array([[0], [1]])
     stages = lesson["boosted_log_odds"](stump, X, np.array([0, 1]), X[1:], 2, 2)
     assert stages.ravel() == approx([0, 1, 1.538], abs=5e-4)
+    assert marks(lesson, np.zeros(7), np.array([9, 7, 8, 5, 6, 6.5, 4]), 2) == (5, 3, 5)
     step = lesson["newton_leaf_value"](np.array([1, 0]), np.full(2, 0.1), 1)
     assert step == approx(0.678, abs=5e-4)

@@ -96,7 +96,14 @@ def _case_5(plan_collections, rng):
         return np.mean(actions == np.array(by_group)[groups]) > 0.95
     check.that(not follows('wait', 'wait', 'wait', 'text'), 'Each client is treated as if the likeliest status were certain. Weigh every status by its probability.')
     check.that(not follows('wait', 'text', 'phone', 'phone'), 'Clients with a small risk of the worst status are phoned, so that risk is overstated. Class weights and oversampling have this effect.')
-    check.that(follows('wait', 'text', 'phone', 'text'), 'Many clients do not get the action with the lowest expected cost. Look at how you combine the probabilities with `costs`, and at the probabilities themselves: the model and any scaler must be fitted on `history` alone.')
+    check.that(not (follows('phone', 'phone', 'text', 'wait') or follows('phone', 'phone', 'wait', 'wait')), 'Each client gets the action with the highest expected cost. Take the lowest.')
+    check.that(len(set(actions)) > 1, "Every client gets the same action, although their risks differ greatly. Print a few clients' probabilities, and their expected costs.")
+    if not follows('wait', 'text', 'phone', 'text'):
+        history, clients, costs = given
+        crowd = pd.concat([clients, history.drop(columns='status')], ignore_index=True)
+        in_a_crowd = np.asarray(plan_collections(history, crowd, costs)[0])[:len(clients)]
+        check.that(np.mean(in_a_crowd == np.array(['wait', 'text', 'phone', 'text'])[groups]) <= 0.95, 'The actions are right only when the new clients are as risky as the old ones. The model and any scaler must be fitted on `history` alone.')
+        check.that(False, 'Many clients do not get the action with the lowest expected cost.')
 def _case_6(plan_collections, rng):
     given, groups = planted_book(rng, ['paid', 'late', 'bad'], ['leave', 'write', 'visit'], 3000, 2)
     actions = named_actions(plan_collections(*given)[0], *given[1:])
@@ -120,7 +127,9 @@ def _case_8(plan_collections, rng):
     truth = sum((GROUP_SHARES[group] * by_group.loc[group, own].mean() for group, own in chosen))
     found = f"It gave {budget:.1f}, and the plan's true cost is {truth:.1f} per client."
     check.that(budget < 50 * truth, 'The budget is as large as a total over many clients. Return the cost per client.', found)
-    check.that(abs(budget / truth - 1) < 0.35, "The budget is far from the plan's true cost. For each held-out client, take the cost of the action that your plan chooses, under the status that really followed.", found)
+    with_foresight = GROUP_SHARES @ GROUP_CHANCES @ given[2].min(axis=1)
+    check.that(abs(budget / with_foresight - 1) > 0.25, "The budget is about what you would pay if you knew each status in advance. Choose the held-out clients' actions from their probabilities, and use their statuses only to find the cost.", found)
+    check.that(abs(budget / truth - 1) < 0.35, "The budget is far from the plan's true cost. It should be the average cost of the actions that the same plan chooses for held-out clients.", found)
 def _case_9(plan_collections, rng):
     table = pd.DataFrame(rng.normal(size=(260, 80))).add_prefix('noise_')
     history = table[:240].assign(status=rng.permutation(['good', 'late', 'lost'] * 80))

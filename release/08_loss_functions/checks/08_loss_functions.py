@@ -79,8 +79,9 @@ def _case_5(plan_reserves, rng):
     found = f'With costs of 14 and 6, they cover {covered:.0%} of the days. About 70% is right.'
     check.that(covered > 0.38, 'The reserves lie in the lower tail of the losses. An expensive shortfall calls for a high quantile.', found)
     check.that(abs(covered - 0.5) > 0.05, 'The reserves cover about half of the days, as a mean or a median does. Aim at the quantile that the costs call for.', found)
-    check.that(covered < 0.79, 'The reserves cover too many days. Work the share out from the two costs that are given, and take that quantile of the losses with their signs, not of their sizes.', found)
-    check.that(covered > 0.61, 'The reserves cover too few days. Look again at the formula for the share, in section 4.', found)
+    check.that(covered < 0.895, 'The reserves cover nearly all the days, as they would for costs of 19 to 1. Work the share out from the two costs that are given.', found)
+    check.that(covered < 0.8, "The reserves cover as many days as that quantile of the losses' sizes would. A large gain needs no reserve: take the quantile of the losses with their signs, not of their sizes.", found)
+    check.that(0.61 < covered < 0.79, 'The reserves cover the wrong share of days.', found)
 def _case_6(plan_reserves, rng):
     losses = dated(rng.lognormal(0, 1.3, START + 1000) + 0.5)
     covered = np.mean(losses.iloc[START:] <= reserves_for(plan_reserves, losses, 3, 2))

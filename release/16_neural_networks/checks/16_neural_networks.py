@@ -120,13 +120,25 @@ def _examples_4(rng):
     yield ('the book holds one option', Ridge(alpha=2), known, some_options(rng, 1))
 def _case_5(contest_entry, rng):
     train, test = (planted_clients(rng, 1200), planted_clients(rng, 200))
-    candidates = [ColumnSum((1,)), ColumnSum((2,)), ColumnSum((-1,))]
-    candidates.insert((good := int(rng.integers(1, 3))), ColumnSum((0,)))
+    seen = set()
+
+    class Watched(ColumnSum):
+
+        def fit(self, X, y):
+            if np.shape(X)[1] == train.shape[1]:
+                seen.add('outcome')
+            return super().fit(X, y)
+
+        def predict(self, X):
+            seen.add('labels')
+            return super().predict(X)
+    candidates = [Watched((1,)), Watched((2,)), Watched((-1,))]
+    candidates.insert((good := int(rng.integers(1, 3))), Watched((0,)))
     best, _ = entry(contest_entry, candidates, train, test)
     found = f'It chose {best}, and the good one is {good}.'
-    check.that(best != 0, 'The first candidate was chosen, and it only guesses. Print the scores. If they all tie, score the PDs by Gini or AUC, not accuracy. If they differ, take the highest.', found)
-    check.that(best != 3, 'The last candidate was chosen, and it only guesses. Print the scores. If its score is perfect, `default` is among the features. If not, see how you pick the highest.', found)
-    check.that(best == good, 'A candidate that guesses was chosen. Take the highest Gini or AUC of the PDs of class 1.', found)
+    check.that(best != 3 or 'outcome' not in seen, 'The column `default` is among the features, and a candidate that reads it wins.', found)
+    check.that(best == good or 'labels' not in seen, 'The candidates are judged by their yes-or-no labels, which hide how they rank clients. Score their PDs by Gini or AUC, not accuracy.', found)
+    check.that(best == good, 'A candidate that guesses was chosen. `best` should be the position of the highest held-out Gini.', found)
 def _case_6(contest_entry, rng):
     train, test = (planted_clients(rng, n, (2.5, 0.5, 0, 0)) for n in (800, 200))
     best, _ = entry(contest_entry, [ColumnSum((1,)), Optimist((0,))], train, test)
@@ -146,13 +158,14 @@ def _case_9(contest_entry, rng):
     for table in (train, test):
         table['limit'] *= 100000
     best, _ = entry(contest_entry, [ColumnSum((1,)), ColumnSum((0, 2))], train, test)
-    check.that(best == 1, 'The better candidate loses because its inputs are not scaled.')
+    check.that(best == 1, 'The better candidate loses because its inputs are not scaled, either when it is fitted or when it is scored.')
 def _case_10(contest_entry, rng):
     train, test = (planted_clients(rng, 1200), planted_clients(rng, 200))
     candidates = [ColumnSum((1,)), ColumnSum((0,)), ColumnSum((2,))]
     pds = entered_pds(contest_entry, candidates, train, test)
     likeness = pd.Series(pds).corr(pd.Series(test['status'].to_numpy()), method='spearman')
     check.that(likeness > -0.9, 'Those are probabilities of not defaulting. Take column 1.')
+    check.that(pd.Series(pds).corr(pd.Series(test['limit'].to_numpy()), method='spearman') < 0.95, 'These are the PDs of the last candidate in the list. Fit the best one for the final PDs.')
     check.that(likeness > 0.95, "These are not the best candidate's PDs, in the order of the test rows.")
 def _case_11(contest_entry, rng):
     train, test = (planted_clients(rng, int(rng.integers(300, 600))), planted_clients(rng, 50))
