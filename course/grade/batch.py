@@ -27,9 +27,10 @@ class Summary:
 
     def lines(self) -> Iterator[str]:
         """What the instructor should read: repairs, changed scores, and work without a score."""
-        for item in [*self.graded, *self.unreadable]:
-            who = f"{item.student}, {item.unit}"
-            yield from (f"Note      {who}: {note}" for note in item.notes)
+        results = [(f"{r.student}, {r.unit}", r) for r in [*self.graded, *self.unreadable]]
+        # Notes go first: there may be hundreds, which would bury the lines that matter.
+        yield from (f"Note      {who}: {note}" for who, item in results for note in item.notes)
+        for who, item in results:
             if item.before not in (None, item.after):
                 after = "no score" if item.after is None else f"{item.after:g}"
                 yield f"Changed   {who}: {item.before:g} -> {after}"
