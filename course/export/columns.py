@@ -18,11 +18,12 @@ def choose_column(
         raise CourseError(
             f"{name} has no column for points. Add the assignment in the LMS, and download again."
         )
-    if asked:
+    if graded.lms.name.per_assignment:
+        # A worksheet has one column for grades, and does not hold the assignment's title.
+        fits = columns
+    elif asked:
         fits = [c for c in columns if tidy(asked) in (tidy(c.title), tidy(_short(c)))]
         fits = fits or [c for c in columns if _within(asked, c.title)]
-    elif graded.lms.name.per_assignment:
-        fits = columns
     else:
         free = [c for c in columns if c.title not in used.values()]
         topic = unit.lstrip("0123456789")
