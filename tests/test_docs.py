@@ -4,15 +4,18 @@ import json
 import re
 import shlex
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 from typer.testing import CliRunner
 
 from benchmarks import downloads
 from course.audit.answers import filled, references
 from course.cli import app
+from course.mark import server
 from course.model import limits
 from course.model.notebook import Role, new_cell, role
 from course.store import gradebook
+from course.store.deadlines import read_settings
 from course.store.folder import Course, write_whole
 from course.store.masters import load_unit, load_units
 from course.store.scores import unit_scores
@@ -42,7 +45,7 @@ def follow(commands, monkeypatch):
 
 def test_an_instructors_first_week(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    set_up, release, week = blocks("docs/instructors.md", "sh")
+    set_up, release, *week = blocks("docs/instructors.md", "sh")
     follow(f"{set_up}\n{release}", monkeypatch)
     course = Course(Path.cwd())
     [unit] = load_units(course, ["2"])
@@ -50,8 +53,10 @@ def test_an_instructors_first_week(tmp_path, monkeypatch):
     work = [downloads.Submission(students[0], {"hw.ipynb": filled(unit, references(unit))})]
     downloads.write_download(Path("submissions.zip"), "canvas", work)
     downloads.write_sheet(Path("grades.csv"), "canvas", students, work)
-    follow(blocks("docs/lms.md", "sh")[0], monkeypatch)
-    follow(week, monkeypatch)
+    # The marking page would be served until Ctrl+C.
+    monkeypatch.setattr(server, "serve", serve := AsyncMock())
+    follow("\n".join(week), monkeypatch)
+    serve.assert_awaited_once()
     follow(blocks("README.md", "sh")[1], monkeypatch)
     earned = sum(test.points for exercise in unit.exercises for test in exercise.tests)
     total = sum(unit.points.values())
@@ -104,6 +109,11 @@ def test_the_settings_in_the_manual_are_valid(tmp_path):
     [settings] = blocks("docs/adapting.md", "toml")
     (tmp_path / "course.toml").write_text(settings)
     assert Course(tmp_path).settings.title == "Credit Risk with Python"
+    for unit in ("02_a", "03_b", "05_c", "11_capstone", "21_resit"):
+        (tmp_path / "source" / unit).mkdir(parents=True)
+    (tmp_path / "course.toml").unlink()
+    (tmp_path / "deadlines.toml").write_text("\n".join(blocks("docs/deadlines.md", "toml")))
+    assert read_settings(Course(tmp_path)).final.resits["21_resit"].of == "11_capstone"
 
 
 def test_the_readme_shows_only_targets_that_exist():
@@ -128,5 +138,16 @@ def test_the_stated_limits_are_the_real_ones():
 
 def test_links_between_pages_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+\.(?:md|png))", text(page)):
+        for target, anchor in re.findall(r"\]\(([\w./-]+\.(?:md|png))#?([\w-]*)", text(page)):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+            assert not anchor or anchor in anchors(page.parent / target), f"{page.name}: {anchor}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", text(page), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_index_lists_every_page():
+    listed = set(re.findall(r"\]\((\w+\.md)", text("docs/index.md")))
+    assert listed | {"index.md"} == {page.name for page in ROOT.glob("docs/*.md")}
