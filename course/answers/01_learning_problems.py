@@ -38,6 +38,7 @@ def features_and_target(rng):
     yield "the target is another column", table, "limit"
     similar = table.rename(columns={"limit": "default_before"})
     yield "a feature's name contains the target's name", similar, "default"
+    yield "the target's name contains a feature's name", similar, "default_before"
 
 
 @right
@@ -206,6 +207,13 @@ def draw_rates_by_group(ax, groups, defaulted):
     draw_bars(ax, pd.Series(defaulted).groupby(groups).sum() / defaulted.sum(), defaulted.mean())
 
 
+@wrong("There is a bar for each client. Work out each group's rate first, and draw one bar for it.")
+def draw_rates_by_group(ax, groups, defaulted):
+    ax.bar(groups, defaulted)
+    ax.axhline(defaulted.mean())
+    ax.set(xlabel="Code", ylabel="Default rate")
+
+
 @wrong("The bars show the sizes of the groups, and not how often they default.")
 def draw_rates_by_group(ax, groups, defaulted):
     draw_bars(ax, np.unique(groups, return_counts=True)[1], defaulted.mean())
@@ -238,6 +246,8 @@ def play_bandit(rng):
     yield "each offer always pays the same", steady, 3, 6, 0, luck
     fading = Rewards(*rng.permutation([[9, 7, 1, 0, 0, 0], [4.6] * 6]))
     yield "the leader's rewards fall", fading, 2, 9, 0, luck
+    stumbling = Rewards([8, 8, 3, 8, 8], [4.6])
+    yield "the leader has one poor reward", stumbling, 2, 6, 0, luck
     losing = Rewards(*rng.permutation([[-2], [-5], [-3]]))
     yield "every reward is negative", losing, 3, 7, 0, luck
     yield "two offers tie", Rewards([-1], [0], [0]), 3, 5, 0, luck
@@ -336,6 +346,21 @@ def play_bandit(reward, offers, rounds, epsilon, rng):
 @wrong("The agent stays with the early leader when its rewards fall. Update its mean every round.")
 def play_bandit(reward, offers, rounds, epsilon, rng):
     return played(reward, offers, rounds, lambda own: own[0])
+
+
+@wrong("Recent rewards count for more than early ones. In a mean, all of them count equally.")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return played(
+        reward,
+        offers,
+        rounds,
+        lambda own: pd.Series(own).ewm(alpha=0.5, adjust=False).mean().iloc[-1],
+    )
+
+
+@wrong("Offer 0 is chosen whenever no mean is above 0. The best mean may be 0, or negative.")
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    return played(reward, offers, rounds, lambda own: max(np.mean(own), 0))
 
 
 @wrong("There are too many rounds. The first tries count towards `rounds`.")

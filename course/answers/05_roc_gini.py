@@ -41,7 +41,9 @@ def distinct_scores(rng, firms):
 @examples
 def cutoff_rates(rng):
     defaulted, score = outcomes(rng, 8, 3), distinct_scores(rng, 8)
-    yield "the cut-off lies between two scores", defaulted, score, np.sort(score)[2] + 0.005
+    # Five are flagged and seven survive, so dividing by the wrong count shows.
+    odd, spread = outcomes(rng, 9, 2), distinct_scores(rng, 9)
+    yield "the cut-off lies between two scores", odd, spread, np.sort(spread)[3] + 0.005
     yield "a defaulter's score equals the cut-off", defaulted, score, score[defaulted == 1][0]
     yield "a survivor's score equals the cut-off", defaulted, score, score[defaulted == 0][0]
     yield "scores are not probabilities", outcomes(rng, 11, 7), rng.integers(-9, 9, 11), -1.5
@@ -73,6 +75,12 @@ def cutoff_rates(defaulted, score, tau):
 def cutoff_rates(defaulted, score, tau):
     flagged = defaulted[score >= tau]
     return 1 - flagged.mean(), flagged.mean()
+
+
+@wrong("Each count is divided by the number of flagged firms. Divide by the size of its class.")
+def cutoff_rates(defaulted, score, tau):
+    flagged = defaulted[score >= tau]
+    return (1 - flagged.mean(), flagged.mean()) if len(flagged) else (0, 0)
 
 
 @wrong("The firms below the cut-off are flagged. A higher score means a riskier firm.")
@@ -210,6 +218,11 @@ def pairwise_auc(defaulted, score):
 @wrong("That is the share of pairs ranked wrongly. The defaulter should have the higher score.")
 def pairwise_auc(defaulted, score):
     return np.mean(1 - np.sign(pair_gaps(defaulted, score))) / 2
+
+
+@wrong("Each defaulter meets only one survivor. Compare it with every survivor.")
+def pairwise_auc(defaulted, score):
+    return np.mean(1 + np.sign(np.diag(pair_gaps(defaulted, score)))) / 2
 
 
 @wrong("That is a count of pairs. Return their share of all defaulter-survivor pairs.")
@@ -378,6 +391,17 @@ def validation_gini(model, train, test):
     return gini_of(fitted_on(model, test), test)
 
 
+@wrong("The test firms help to fit the model, which flatters it. Fit it on `train` alone.")
+def validation_gini(model, train, test):
+    return gini_of(fitted_on(model, pd.concat([train, test])), test)
+
+
+@wrong("Another cut-off still turns the PDs into yes-or-no flags, so many pairs of firms tie.")
+def validation_gini(model, train, test):
+    pds = fitted_on(model, train).predict_proba(test.drop(columns="bankrupt"))[:, 1]
+    return 2 * roc_auc_score(test["bankrupt"], pds >= np.median(pds)) - 1
+
+
 @wrong("That is the AUC. The report asks for the Gini.")
 def validation_gini(model, train, test):
     return (gini_of(fitted_on(model, train), test) + 1) / 2
@@ -414,7 +438,7 @@ def compare(compare, rng):
     )
     check.that(
         abs(lead - truth) < 0.22,
-        "The lead is far from the true one. Keep each firm's outcome beside its own PDs, and subtract the two Ginis.",
+        "The lead is far from the true one. It should be the challenger's Gini minus the incumbent's, on held-out firms.",
         found,
     )
 
@@ -470,8 +494,13 @@ def compare(compare, rng):
         found,
     )
     check.that(
+        low <= lead <= high or not low < 0 < high,
+        "The interval lies around 0, as if the scores told nothing about the outcomes. Resample the outcomes and both models' PDs with the same row numbers.",
+        found,
+    )
+    check.that(
         low <= lead <= high,
-        "The interval does not contain your own lead. Both must be differences in Gini, and `np.percentile` counts from 0 to 100.",
+        "The interval does not contain your own lead. It should cover the middle 95% of the resampled differences in Gini.",
         found,
     )
     check.that(

@@ -99,8 +99,18 @@ def forecast_gini(forecast_gini, rng):
         found,
     )
     check.that(
+        abs(got - (truth - 1)) > 0.03,
+        "The forecast is too low by 1, as 2 × (AUC − 1) would be. Double the AUC before you subtract.",
+        found,
+    )
+    check.that(
+        got <= 1,
+        "No Gini is above 1. Return the mean over the folds, and not their sum.",
+        found,
+    )
+    check.that(
         abs(got - truth) < 0.15,
-        "The forecast is far from the true Gini. Use the `build` that you are given, keep each client's outcome beside their PD, and average the folds.",
+        "The forecast is far from the true Gini. It should be the mean, over the folds, of 2 × AUC − 1.",
         found,
     )
 
@@ -294,6 +304,20 @@ def draw_what_if(ax, model, applicants, column, values):
     draw_curves(ax, values, [model.predict_proba(table)[:, 1] for table in tables])
 
 
+@wrong("Every line shows the first applicant. Each applicant needs their own row of the PDs.")
+def draw_what_if(ax, model, applicants, column, values):
+    first = applicants.iloc[[0] * len(applicants)]
+    draw_curves(ax, values, what_if_pds(model, first, column, values))
+
+
+@wrong(
+    "The PDs of different applicants are mixed on one line. Reshaping a table does not transpose it."
+)
+def draw_what_if(ax, model, applicants, column, values):
+    pds = np.asarray(what_if_pds(model, applicants, column, values))
+    draw_curves(ax, values, pds.reshape(len(applicants), len(values)).T)
+
+
 @wrong("The horizontal axis counts 0, 1, 2, …. Give `values` to `ax.plot` as well.")
 def draw_what_if(ax, model, applicants, column, values):
     draw_curves(ax, range(len(values)), what_if_pds(model, applicants, column, values))
@@ -347,7 +371,7 @@ def within_the_rules(fit_scorecard):
     )
     check.that(
         len(used) <= 5,
-        "Rule 1 is broken: the PD depends on more than five columns.",
+        "Rule 1 is broken: the PD depends on more than five columns. Every column that reaches the model counts, even inside a sum or a ratio.",
         f"It moves with {', '.join(used)}.",
     )
     check.that(
@@ -520,6 +544,14 @@ def campaign(lend, pds, gain, loss):
 def choose_clients(pds, gain, loss):
     values = gain - pds * (gain + loss)
     return values > 0, values[values > 0].mean()
+
+
+@wrong(
+    "The cut-off is gain ÷ loss. That ratio is the odds at which a loan breaks even, not the PD."
+)
+def choose_clients(pds, gain, loss):
+    lend = pds < gain / loss
+    return lend, np.mean(lend * (gain - pds * (gain + loss)))
 
 
 @wrong("The profit includes the loans that you refuse. A refusal earns 0.")
