@@ -125,9 +125,9 @@ def _matches(kind: str, points: np.ndarray, got: Drawing) -> list[str]:
         ]
     # Dots and bars may have been drawn one at a time, or a colour at a time.
     candidates = [(label, xy) for own, label, xy in shown if own == kind]
-    wanted = set(map(tuple, points.round(6)))
+    places = set(map(tuple, points.round(6)))
     pieces = [xy for own, _, xy in got["series"] if own == kind]
-    pooled = [xy for xy in pieces if kind == "bars" or wanted.issuperset(map(tuple, xy.round(6)))]
+    pooled = [xy for xy in pieces if kind == "bars" or places.issuperset(map(tuple, xy.round(6)))]
     # A few other sets of dots may stand beside them. More than that are surplus dots of this set.
     pooled = pooled if len(pieces) - len(pooled) <= 2 else pieces
     candidates += [("", np.vstack(pooled))] if pooled else []

@@ -1,20 +1,17 @@
 """Turn a released notebook into a page for reading, with its figures drawn."""
 
-import base64
-import mimetypes
 import re
 from pathlib import Path
-from urllib.parse import unquote
 
 import nbformat
 
 from course.model.exercise import Quiz
 from course.model.notebook import Cell, Notebook, Role, role
 from course.model.unit import Unit
+from course.release.pictures import embed_pictures
 from course.release.solved import run_solved, without_hand_in
 
 _HEADING = re.compile(r"^#+ +(.+)$", re.M)
-_PICTURE = re.compile(r"(!\[[^\]]*\]\()(attachment:|data/)([^)]+)\)")
 _NOTE = """:::{{tip}}
 This page is for reading. To move the sliders, run the checks and hand in, download
 {{download}}`the notebooks <../mlfin-students.zip>` and open `{unit}.ipynb`.
@@ -42,7 +39,7 @@ def lesson_page(unit: Unit, released: Path) -> Notebook:
             cell.metadata["mystnb"] = {"image": {"alt": alt}}
         else:
             section = (_HEADING.findall(cell.source) or [section])[-1]
-            _embed_pictures(cell, released.parent)
+            embed_pictures(cell, released.parent)
     # Sphinx lists a page by its title.
     if not (role(cells[0]) is Role.TEXT and cells[0].source.startswith("#")):
         cells.insert(0, nbformat.v4.new_markdown_cell(f"# `{unit.name}`"))
@@ -55,21 +52,3 @@ def _is_shown(output: dict, cell: Cell) -> bool:
     """What the reference prints could answer a question, so only its figures are shown."""
     is_figure = any(kind.startswith("image/") for kind in output.get("data", {}))
     return is_figure or "check.passed(" not in cell["source"]
-
-
-def _embed_pictures(cell: Cell, folder: Path) -> None:
-    """Sphinx knows neither a cell's attachments nor a unit's `data/`."""
-    attachments = {unquote(name): data for name, data in cell.pop("attachments", {}).items()}
-
-    def embedded(link: re.Match) -> str:
-        name = unquote(link[3])
-        if link[2] == "attachment:" and name in attachments:
-            kind, data = next(iter(attachments[name].items()))
-        elif link[2] == "data/" and (folder / "data" / name).is_file():
-            kind = mimetypes.guess_type(name)[0]
-            data = base64.b64encode((folder / "data" / name).read_bytes()).decode()
-        else:
-            return link[0]
-        return f"{link[1]}data:{kind};base64,{''.join(data.split())})"
-
-    cell["source"] = _PICTURE.sub(embedded, cell["source"])

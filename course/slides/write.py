@@ -11,9 +11,9 @@ from course.model.notebook import Role, new_cell, role
 from course.model.unit import Unit
 from course.model.wording import counted
 from course.release import bundle, leaks
+from course.release.pictures import embed_pictures
 from course.release.solved import run_solved, without_hand_in
 from course.report.analysis import Analysis, analyse
-from course.site.lessons import _embed_pictures
 from course.slides.deck import Slide, slides_of
 from course.slides.notes import notes_page
 from course.slides.outline import Part, outline
@@ -62,7 +62,7 @@ def _with_figures(unit: Unit, folder: Path) -> list[Part]:
     run_solved(notebook, unit, folder)
     for cell in cells:
         if role(cell) is Role.TEXT:
-            _embed_pictures(cell, folder)
+            embed_pictures(cell, folder)
     return outline(unit, list(cells))
 
 
