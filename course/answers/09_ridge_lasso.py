@@ -14,6 +14,8 @@ from sklearn.model_selection import (
     train_test_split,
     validation_curve,
 )
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from course.answers import case, examples, right, wrong
 from helpers import check, data
@@ -56,11 +58,6 @@ def shuffled_r2(shuffled_r2, rng):
         "The fit is still perfect, so each row has kept its own target. Fit to the shuffled `y`, and leave the rows of `X` alone.",
         found,
     )
-    check.that(
-        luck.min() >= 0,
-        "A training R² of OLS is never negative. Score each fit on the same rows and shuffled targets that it was fitted to.",
-        found,
-    )
     check.that(np.ptp(luck) > 1e-9, "The scores are all alike. Shuffle afresh each time.", found)
 
 
@@ -70,10 +67,23 @@ def shuffled_r2(shuffled_r2, rng):
     orders = np.array(list(permutations(y - y.mean())))
     basis = np.linalg.qr(X - X.mean(axis=0))[0]
     possible = ((orders @ basis) ** 2).sum(axis=1) / (orders**2).sum(axis=1)
-    luck = np.asarray(shuffled_r2(X, y, 4, rng), float)
-    check.that(luck.shape == (4,), "Return one score for each repeat.")
+    luck = np.asarray(shuffled_r2(X, y, 10, rng), float)
+    check.that(luck.shape == (10,), "Return one score for each repeat.")
+
+    def all_possible(scores):
+        return np.abs(scores[:, None] - possible).min(axis=1).max() < 1e-7
+
     check.that(
-        np.abs(luck[:, None] - possible).min(axis=1).max() < 1e-7,
+        not all_possible(1 / (2 - luck)),
+        "The arguments of `r2_score` are swapped. The targets come first, and then the predictions.",
+    )
+    check.that(
+        luck.min() >= 0,
+        "A training R² of OLS is never negative. Score each fit on the same rows and shuffled targets that it was fitted to.",
+        f"It gave {luck.round(2)}.",
+    )
+    check.that(
+        all_possible(luck),
         "No shuffle of the targets gives these scores. Use each target exactly once, fit with an intercept, and return the R² unrounded.",
     )
 
@@ -105,6 +115,12 @@ def shuffled_r2(X, y, repeats, rng):
 @wrong("never negative")
 def shuffled_r2(X, y, repeats, rng):
     return [LinearRegression().fit(X, rng.permutation(y)).score(X, y) for _ in range(repeats)]
+
+
+@wrong("are swapped")
+def shuffled_r2(X, y, repeats, rng):
+    shuffles = [rng.permutation(y) for _ in range(repeats)]
+    return [r2_score(LinearRegression().fit(X, z).predict(X), z) for z in shuffles]
 
 
 @wrong("all alike")
@@ -215,6 +231,7 @@ def soft_threshold(rng):
     yield "every entry is above the threshold", rng.uniform(1, 4, 3).round(1), t
     yield "an entry is below minus the threshold", rng.uniform(1, 4, 3).round(1) * [1, -1, -1], t
     yield "entries are small", rng.uniform(0.1, 0.5, 3).round(1) * [1, -1, 0], t
+    yield "z is an array of integers", rng.integers(2, 9, 3), t
     yield "z is a single number", round(rng.uniform(3, 6), 1), 1.7
 
 
@@ -261,6 +278,11 @@ def soft_threshold(z, t):
 @wrong("Every entry gets the largest size. `np.max` gives one number for the whole array.")
 def soft_threshold(z, t):
     return np.sign(z) * max(np.max(np.abs(z) - t), 0)
+
+
+@wrong("The decimals are cut off. An array of integers cannot hold them, so work with floats.")
+def soft_threshold(z, t):
+    return (z - np.clip(z, -t, t)).astype(np.asarray(z).dtype)
 
 
 # Exercise 4
@@ -357,6 +379,17 @@ def draw_penalty_curves(ax, model, alphas, X, y, folds):
     ax.collections[0].set_offsets([[validation.argmax(), validation.max()]])
 
 
+@wrong("The lines show the last fold alone. Average each alpha's scores over all the folds.")
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    draw_lines(ax, alphas, *np.array(fold_scores(model, alphas, X, y, folds))[:, :, -1])
+
+
+@wrong("Each mean includes the scores of the earlier alphas. Start afresh for each alpha.")
+def draw_penalty_curves(ax, model, alphas, X, y, folds):
+    means = np.mean(fold_scores(model, alphas, X, y, folds), axis=2)
+    draw_lines(ax, alphas, *(means.cumsum(axis=1) / np.arange(1, len(alphas) + 1)))
+
+
 # Exercise 5
 
 
@@ -449,6 +482,30 @@ def lasso_report(train, test, alpha):
     return model.score(test[columns], test["continuous"])
 
 
+@wrong("Scaling does not cure the fault. The model still reads a column that is not yet known.")
+def lasso_report(train, test, alpha):
+    columns, model = [*signals(train), "binary"], make_pipeline(StandardScaler(), Lasso(alpha))
+    return model.fit(train[columns], train["continuous"]).score(test[columns], test["continuous"])
+
+
+@wrong("The columns are right, but they are rescaled, which changes what `alpha` means.")
+def lasso_report(train, test, alpha):
+    model = make_pipeline(StandardScaler(), Lasso(alpha)).fit(signals(train), train["continuous"])
+    return model.score(signals(test), test["continuous"])
+
+
+@wrong("The unknown column is hidden in `test` alone. The model must not learn from it either.")
+def lasso_report(train, test, alpha):
+    columns = [*signals(train), "binary"]
+    model = Lasso(alpha=alpha).fit(train[columns], train["continuous"])
+    return model.score(test[columns].assign(binary=0), test["continuous"])
+
+
+@wrong("The test rows take part in the fit. Fit the model on `train` alone.")
+def lasso_report(train, test, alpha):
+    return fitted_on(pd.concat([train, test]), alpha).score(signals(test), test["continuous"])
+
+
 # Exercise 6
 
 
@@ -485,6 +542,11 @@ def penalty_contest(penalty_contest, rng):
         check.that(
             abs(r2 - model.score(X, y)) > 0.001,
             "That is the R² on the training set. Report the score on the test set.",
+            found,
+        )
+        check.that(
+            abs(r2 - r2_score(y_new, np.full(len(y_new), y.mean()))) > 1e-6,
+            "That is the score of a model whose weights are all zero. Refit with the alpha that you chose, not the last one that you tried.",
             found,
         )
         check.that(
@@ -549,6 +611,19 @@ def penalty_contest(penalty_contest, rng):
         )
 
 
+@case("the best penalty for ridge is near 100", step="the penalties")
+def penalty_contest(penalty_contest, rng):
+    factor = rng.normal(size=120)
+    X = 0.35 * (factor[:, None] + rng.normal(size=(120, 55)))
+    y = factor + rng.normal(0, 0.9, 120)
+    alpha, _ = penalties(penalty_contest(X[:80], y[:80], X[80:], y[80:]))
+    check.that(
+        0.15 < alpha < 5000,
+        "Ridge's penalty is far from the best. Does your grid have values near 10, 100 and 1,000? Space it evenly on a log scale.",
+        f"It chose alpha = {alpha:.4g}.",
+    )
+
+
 def contest_by(merit, X_train, y_train, X_test, y_test):
     """A contest in which the model with the highest `merit(model)` gives the penalty."""
     grids = {"OLS": [0], "Ridge": np.logspace(-1, 5, 7), "Lasso": np.logspace(-2, 1, 7)}
@@ -600,6 +675,14 @@ def penalty_contest(X_train, y_train, X_test, y_test):
         name: (alpha, model_with(name, alpha).fit(X_train, y_train).score(X_test, y_test))
         for name, alpha in [("OLS", 0), ("Ridge", 1000), ("Lasso", 1)]
     }
+
+
+@wrong("on a log scale")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    ridge, lasso = RidgeCV(np.linspace(0.1, 1e5, 15)), LassoCV(alphas=np.linspace(0.01, 10, 15))
+    models = {"OLS": LinearRegression(), "Ridge": ridge, "Lasso": lasso}
+    scores = {name: m.fit(X_train, y_train).score(X_test, y_test) for name, m in models.items()}
+    return {name: (getattr(m, "alpha_", 0), scores[name]) for name, m in models.items()}
 
 
 @wrong("R² on the training set")

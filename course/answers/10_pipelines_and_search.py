@@ -115,6 +115,11 @@ def standardise(train, new):
     return (new - train.mean(axis=0)) / (train.std(axis=0) + 1e-8)
 
 
+@wrong("A constant column is left as it was. Its mean must still be subtracted.")
+def standardise(train, new):
+    return np.where(train.std(axis=0) > 0, (new - train.mean(axis=0)) / spreads(train), new)
+
+
 # Exercise 2
 
 
@@ -186,6 +191,18 @@ def winsorise(train, new, share):
     return np.clip(new, *limits(train, 1 - share))
 
 
+@wrong(
+    "The tails are 100 times too thin. `share` is a fraction, and `np.percentile` takes percentages."
+)
+def winsorise(train, new, share):
+    return np.clip(new, *limits(train, share / 100))
+
+
+@wrong("Only the small values are limited. Winsorise both tails.")
+def winsorise(train, new, share):
+    return np.maximum(new, limits(train, share)[0])
+
+
 # Exercise 3
 
 
@@ -247,6 +264,23 @@ def timing_accuracy(model, signals, rose, k, folds):
 def timing_accuracy(model, signals, rose, k, folds):
     strategy = make_pipeline(SelectKBest(), StandardScaler(), model)
     return cross_val_score(strategy, signals, rose, cv=folds).mean()
+
+
+@wrong("The signals are chosen once, in the first fold. Each fold must choose from its own months.")
+def timing_accuracy(model, signals, rose, k, folds):
+    seen, _ = next(folds.split(signals, rose))
+    shortlist = SelectKBest(k=k).fit(signals[seen], rose[seen]).transform(signals)
+    return cross_val_score(make_pipeline(StandardScaler(), model), shortlist, rose, cv=folds).mean()
+
+
+@wrong("The scaler is fitted again on the validation months. It must remember the training scale.")
+def timing_accuracy(model, signals, rose, k, folds):
+    scores = []
+    for seen, unseen in folds.split(signals, rose):
+        kept = SelectKBest(k=k).fit(signals[seen], rose[seen]).transform(signals)
+        old, new = (StandardScaler().fit_transform(kept[rows]) for rows in (seen, unseen))
+        scores.append(model.fit(old, rose[seen]).score(new, rose[unseen]))
+    return np.mean(scores)
 
 
 # Exercise 4
@@ -348,7 +382,7 @@ def tuned_forecast(model, alphas, X, y, new, folds):
 
 
 @wrong(
-    "The scaler is fitted before the folds are cut, so it sees the validation rows. Put it in the pipeline."
+    "The scaler is fitted before the folds are cut, so it sees the validation rows. Give the search a pipeline that holds the scaler."
 )
 def tuned_forecast(model, alphas, X, y, new, folds):
     scaler = StandardScaler().fit(X)
@@ -407,6 +441,12 @@ def tuned_forecast(model, alphas, X, y, new, folds):
     return alpha, score, winner[-1].predict([new])[0]
 
 
+@wrong("The forecast comes from the last alpha in the list. Refit with the winner.")
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, score, _ = alpha_search(model, alphas, X, y, folds)
+    return alpha, score, alpha_search(model, alphas[-1:], X, y, folds)[2].predict([new])[0]
+
+
 # Exercise 6
 
 
@@ -437,6 +477,11 @@ def pds_from(search, firms):
     return np.asarray(search.predict_proba(ratios(firms)))[:, 1]
 
 
+def validation_scores(search):
+    """Each candidate's mean score, by the measure that chooses the winner."""
+    return search.cv_results_[f"mean_test_{search.refit if search.multimetric_ else 'score'}"]
+
+
 @case("the search is examined, and then run again with other test firms", step="the search")
 def tune_logit(tune_logit, rng):
     shift = rng.choice([-0.9, 0.9], 5)
@@ -448,15 +493,18 @@ def tune_logit(tune_logit, rng):
         "The search must be over a pipeline, so that every step is refitted in every fold.",
     )
     check.that(
-        np.isfinite(search.cv_results_["mean_test_score"]).sum() >= 4,
+        np.isfinite(validation_scores(search)).sum() >= 4,
         "Compare at least four candidates. One whose settings are invalid gets no score, and does not count.",
     )
+    scoring = search.scoring
+    if search.multimetric_:
+        scoring = scoring[search.refit] if isinstance(scoring, dict) else search.refit
     check.that(
-        search.scoring not in (None, "accuracy"),
+        scoring not in (None, "accuracy"),
         "The candidates are compared by accuracy, which says little when defaults are rare. Set `scoring`.",
     )
     check.that(
-        not isinstance(search.scoring, str) or search.scoring.startswith("roc_auc"),
+        not isinstance(scoring, str) or scoring.startswith("roc_auc"),
         "The candidates must be compared by AUC. Check `scoring`.",
     )
     check.that(
@@ -465,10 +513,16 @@ def tune_logit(tune_logit, rng):
         f"Its Gini on new firms is {gini_of(new, pds):.2f}, and about 0.85 is possible.",
     )
     changed = (3 * ratios(test) + 1).assign(bankrupt=1 - test["bankrupt"])
-    if not np.allclose(pds, pds_from(tune_logit(train, changed)[0], new)):
+
+    def is_repeated_with(firms):
+        again, _ = tune_logit(train, firms)
+        scores = validation_scores(search), validation_scores(again)
+        return np.allclose(pds, pds_from(again, new)) and np.allclose(*scores, equal_nan=True)
+
+    if not is_repeated_with(changed):
         check.that(
-            np.allclose(pds, pds_from(tune_logit(train, test)[0], new)),
-            "Two calls with the same data give different models. Fix your random seeds.",
+            is_repeated_with(test),
+            "Two calls with the same data give different searches. Fix your random seeds: shuffled folds and a random search each need a `random_state`.",
         )
         check.that(
             False,
@@ -512,7 +566,9 @@ def tune_logit(tune_logit, rng):
     train, test = firms.iloc[::2], firms.iloc[1::2].copy()
     # Wrong outcomes for a fifth of the test firms set their Gini well apart from any other.
     test.loc[test.index[::5], "bankrupt"] = 1 - test["bankrupt"]
-    test.loc[test.index[::3], "ebit"] = np.nan
+    # With the high values missing, the test firms' own medians are far from the training ones.
+    columns = ratios(test).columns[:4]
+    test[columns] = test[columns].mask(test[columns] > test[columns].quantile(0.6))
     search, gini = tune_logit(train, test)
     pds = pds_from(search, test)
     if abs(gini - (truth := gini_of(test, pds))) < 0.001:
@@ -532,6 +588,13 @@ def tune_logit(tune_logit, rng):
         (
             gini_of(test.dropna(), pds_from(search, test.dropna())),
             "The test firms with a gap are left out. Score them all: the pipeline fills their gaps.",
+        ),
+        *(
+            (
+                gini_of(test, pds_from(search, test.fillna(filling))),
+                "The test firms' gaps are filled from the test set itself. Leave them to the pipeline, which remembers the training values.",
+            )
+            for filling in (test.median(), test.mean())
         ),
         (-truth, "The sign is wrong. Rank by column 1 of `predict_proba`."),
         (
@@ -575,6 +638,19 @@ def tune_logit(train, test):
         make_pipeline(*steps), ranges, n_iter=4, cv=folds, scoring="roc_auc", random_state=1
     ).fit(ratios(train).to_numpy(), train["bankrupt"].to_numpy())
     return [search, gini_of(test, search.predict_proba(ratios(test).to_numpy())[:, 1])]
+
+
+@right
+def tune_logit(train, test):
+    pipeline = make_pipeline(*ranking_steps(), LogisticRegression())
+    grid, measures = {"logisticregression__C": [0.01, 0.1, 1, 10]}, ["accuracy", "roc_auc"]
+    search = GridSearchCV(pipeline, grid, cv=2, scoring=measures, refit="roc_auc")
+    return with_gini(search.fit(ratios(train), train["bankrupt"]), test)
+
+
+@wrong("filled from the test set itself")
+def tune_logit(train, test):
+    return with_gini(logit_search(train, *ranking_steps()), test.fillna(test.median()))
 
 
 @wrong("changes with the test firms")
@@ -721,6 +797,11 @@ def uniform_scores(train, new):
 @wrong("The new values are ranked among themselves. Rank each among the training values.")
 def uniform_scores(train, new):
     return (stats.rankdata(new) - 0.5) / len(new)
+
+
+@wrong("The training values are searched as if they were in order. Sort them first.")
+def uniform_scores(train, new):
+    return (np.searchsorted(train, new) + np.searchsorted(train, new, "right")) / (2 * len(train))
 
 
 # Exercise 9

@@ -139,6 +139,18 @@ def weights_of_evidence(bins, defaulted):
     return woe, iv / len(woe)
 
 
+@wrong("All of a bin's loans are counted as good. Count only those with `defaulted == 0`.")
+def weights_of_evidence(bins, defaulted):
+    good, bad = bin_counts(bins, defaulted)
+    return evidence_of(smoothed(good + bad), smoothed(bad))
+
+
+@wrong("The WoEs are right, but they stand under the wrong names. Keep each name with its own row.")
+def weights_of_evidence(bins, defaulted):
+    woe, iv = evidence_of(*map(smoothed, bin_counts(bins, defaulted)))
+    return dict(zip(pd.unique(bins), woe.values())), iv
+
+
 # Exercise 2
 
 
@@ -247,6 +259,10 @@ def vendor_pds(vendor_pds, rng):
         np.allclose(vendor_pds(history, applicants), before, atol=0.02),
         "The fault remains: the PDs depend on a column that can be rewritten after approval. No form of that column is safe. Compare good and bad loans in each column that the model reads.",
     )
+    check.that(
+        np.allclose(vendor_pds(history.assign(term_months=84), applicants), before, atol=0.02),
+        "The model still learns from a column that can be rewritten after approval. It must be left out for `history` too.",
+    )
     applicants["disbursed_amount"] = applicants["approved_amount"]
     applicants = applicants.assign(default=0, charged_off_principal=0.0, charge_off_date=pd.NaT)
     check.that(
@@ -306,6 +322,11 @@ def vendor_pds(history, applicants):
 @wrong("can be rewritten")
 def vendor_pds(history, applicants):
     return logit_on([*AT_APPROVAL[:4], "term_months"], history, applicants)
+
+
+@wrong("still learns from")
+def vendor_pds(history, applicants):
+    return logit_on([*AT_APPROVAL, "term_months"], history, applicants.assign(term_months=84))
 
 
 @wrong("after approval")
@@ -417,6 +438,18 @@ def stability_index(development, recent, cuts):
     return divergence(*(smoothed(np.sort(n)) for n in band_counts(development, recent, cuts)))
 
 
+@wrong("Scores beyond the development sample's range are lost. Use infinite outer edges.")
+def stability_index(development, recent, cuts):
+    edges = [min(*development, cuts[0]), *cuts, max(*development, cuts[-1])]
+    return divergence(*(smoothed(np.histogram(s, edges)[0]) for s in (development, recent)))
+
+
+@wrong("An empty top band is left out. Every sample needs a count for every band.")
+def stability_index(development, recent, cuts):
+    old, new = (smoothed(np.bincount(np.digitize(s, cuts))) for s in (development, recent))
+    return divergence(old[: len(new)], new[: len(old)])
+
+
 # Exercise 5
 
 
@@ -492,6 +525,19 @@ def draw_grade_backtest(ax, grade, pds, defaulted):
 def draw_grade_backtest(ax, grade, pds, defaulted):
     grades, p, seen, n = grade_figures(grade, pds, defaulted)
     draw_backtest(ax, grades, p, p + 2.33 * np.sqrt(p * (1 - p) / (seen * n)), seen)
+
+
+@wrong("The counts are sorted by size, so a grade's limit uses another grade's n.")
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    draw_backtest(ax, grades, p, p + 2.33 * np.sqrt(p * (1 - p) / np.sort(n)[::-1]), seen)
+
+
+@wrong("The limit is an average of the loans' own limits. Put the grade's mean PD in the formula.")
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    spread = grade_figures(grade, np.sqrt(pds * (1 - pds)), defaulted)[1]
+    draw_backtest(ax, grades, p, p + 2.33 * spread / np.sqrt(n), seen)
 
 
 # Exercise 6: three development vintages, and three later ones whose behaviour is planted.
@@ -578,6 +624,19 @@ def validation_report(validation_report, rng):
     )
 
 
+@case("one ordinary kind of business always defaults after `last_year`", step="the ranking")
+def validation_report(validation_report, rng):
+    book, last_year = planted_book(rng)
+    book.loc[(book["year"] > last_year) & (book["trade"] == "shop"), "default"] = 1
+    ginis = reported(validation_report(book, last_year), last_year, "gini")
+    truth = true_ginis(book, last_year)
+    check.that(
+        (ginis - truth).mean() < 0.15,
+        "The model knows of a change that came after `last_year`. The WoEs are part of the model, so learn them from the development vintages alone.",
+        f"It gave {ginis.round(2)}, and the early years support about {truth.round(2)}.",
+    )
+
+
 @case("a later vintage holds a bin that is new", step="the ranking")
 def validation_report(validation_report, rng):
     book, last_year = planted_book(rng)
@@ -621,6 +680,10 @@ def validation_report(validation_report, rng):
             learned_from(year == last_year),
             "The PDs follow the latest development vintage alone. Fit on all of them, and keep `year` out of the features.",
         ),
+        (
+            0,
+            "The mean PDs are about 0, as the labels from `predict` are here. Average the probabilities.",
+        ),
         (1 - truth, "Those are probabilities of being good. The PD belongs to class 1."),
         (
             predicted[0],
@@ -650,6 +713,11 @@ def validation_report(validation_report, rng):
     check.that(
         not psi[2] < 0.1 < psi[1],
         "Each vintage is compared with the one before it. Compare it with the development sample.",
+        found,
+    )
+    check.that(
+        psi[0] < 0.05 or np.ptp(psi) > 1e-9,
+        "Every vintage has the same PSI. Compare each vintage's own PDs with the development sample's.",
         found,
     )
     check.that(
@@ -717,6 +785,22 @@ def validation_report(binned, last_year):
 @wrong("fitted on all the vintages")
 def validation_report(binned, last_year):
     return report_on(binned, last_year, one_hot_pds(binned, binned["year"] > 0))
+
+
+@wrong("The WoEs are part of the model")
+def validation_report(binned, last_year):
+    early, X = binned["year"] <= last_year, pd.DataFrame()
+    for name in binned.columns.drop(["year", "default"]):
+        woe, _ = evidence_of(*map(smoothed, bin_counts(binned[name], binned["default"])))
+        X[name] = binned[name].map(woe)
+    model = LogisticRegression().fit(X[early], binned["default"][early])
+    return report_on(binned, last_year, model.predict_proba(X)[:, 1])
+
+
+@wrong("labels from `predict`")
+def validation_report(binned, last_year):
+    pds = one_hot_pds(binned, binned["year"] <= last_year)
+    return report_on(binned, last_year, pds).assign(predicted=0.0)
 
 
 @wrong("left out of the fit")
