@@ -163,6 +163,8 @@ def _rewrites(node: ast.AST, variables: list[str]) -> Edits:
             yield "end", ast.Slice(upper and _code("-_", upper), lower and _code("-_", lower), None)
         case ast.Tuple([first, second], ast.Load() | ast.Store()):
             yield "order", _like(node, elts=[second, first])
+        case ast.Call(ast.Name("_guarded")):
+            pass
         case ast.Call(function, [*arguments], [*keywords]):
             for kind, option in ((k, o) for k, options in _OPTIONS.items() for o in options):
                 added = vars(ast.parse(f"f({option})", mode="eval").body)["keywords"]
@@ -286,12 +288,20 @@ class _List(list):
     """Refuses to hold itself. NumPy would unfold such a list until the memory is full."""
 
     def _checked(self, item: Any) -> Any:
-        if any(part is self for part in (item, *(item if isinstance(item, list | tuple) else ()))):
+        if item is self:
             raise RecursionError
+        for part in item if isinstance(item, list | tuple) else ():
+            self._checked(part)
         return item
 
     def append(self, item: Any) -> None:
         super().append(self._checked(item))
+
+    def insert(self, place: Any, item: Any) -> None:
+        super().insert(place, self._checked(item))
+
+    def extend(self, items: Any) -> None:
+        super().extend(self._checked(list(items)))
 
     def __setitem__(self, place: Any, item: Any) -> None:
         super().__setitem__(place, self._checked(item))
@@ -302,15 +312,24 @@ class _Guard(ast.NodeTransformer):
 
     def visit(self, node: Any) -> Any:
         self.generic_visit(node)
-        if isinstance(node, ast.While):
-            counted = ast.parse("next(_count) < 20000", mode="eval").body
-            node.test = ast.copy_location(ast.BoolOp(ast.And(), [node.test, counted]), node.test)
-        elif isinstance(node, ast.Assign) and isinstance(
-            getattr(node.value, "left", node.value), ast.List | ast.ListComp
-        ):
-            guarded = ast.Call(ast.Name("_guarded", ast.Load()), [node.value], [])
-            node.value = ast.copy_location(guarded, node.value)
-        return ast.fix_missing_locations(node) if isinstance(node, ast.Module) else node
+        match node:
+            case ast.While():
+                counted = ast.parse("next(_count) < 20000", mode="eval").body
+                node.test = ast.copy_location(
+                    ast.BoolOp(ast.And(), [node.test, counted]), node.test
+                )
+            case (
+                ast.List(ctx=ast.Load())
+                | ast.ListComp()
+                | ast.Call(ast.Name("list"))
+                | ast.BinOp(ast.Call(ast.Name("_guarded")))
+            ):
+                return ast.copy_location(
+                    ast.Call(ast.Name("_guarded", ast.Load()), [node], []), node
+                )
+            case ast.Module():
+                ast.fix_missing_locations(node)
+        return node
 
 
 def _guarded(value: Any) -> Any:

@@ -35,6 +35,7 @@ WRONG = [
     (SPREAD + "for c in r.T:\n        out = []\n        out.append(np.var(c) ** 0.5)\n    return out", ["`out` is emptied"]),
     (SPREAD + "out = np.array([0] * r.shape[1])\n    out[:] = np.var(r, axis=0) ** 0.5\n    return out", ["whole numbers"]),
     (SPREAD + "a = b = [0]\n    for c in r.T:\n        a.append(c[0])\n        b.append(c[1])\n    return np.array(a)", ["wrong shape"]),
+    (SPREAD + "a, b = [], {0: list()}\n    for c in r.T:\n        a.append(c[0])\n        b[0].append(c[1])\n    return np.array(a) + np.array(b[0])", ["not right"]),
     (DRAW + "ax.plot(prices, range(len(prices)), label='p')" + LABELS, ["are swapped"]),
     (DRAW + "ax.plot(prices, label='p')", ["axis has no label"]),
     (DRAW + "ax.plot(prices)\n    ax.set(xlabel='x', ylabel='y')", ["legend"]),
