@@ -16,6 +16,7 @@ Outcome = dict[str, Any]
 #: For the search among edits of the student's code.
 SEARCH_SECONDS = 1.0
 BARE = "The result is not right."
+_SOMETIMES_NONE = "One way through your `if`s reaches no `return`, so the result is then None."
 _ORDINALS = "first second third fourth fifth sixth".split()  # noqa: SIM905
 
 
@@ -93,7 +94,8 @@ class Trial:
                 edit, cause = self._edit([shown, *failing])
                 sentence, place = (edit, cause) if edit else (sentence, place)
         if not sentence and not task.draws and outcome["value"] is None:
-            sentence = compare.symptom(None, right)
+            always = all(other.get("value") is None for other in outcomes)
+            sentence = compare.symptom(None, right) if always else _SOMETIMES_NONE
         if not sentence:
             sentence, place = self._habit(sure=True)
         if not sentence:

@@ -104,7 +104,9 @@ def habit(answer: Any) -> tuple[str, str, int, tuple[int, str]] | None:
         return None
     code, nodes = function.__code__, list(ast.walk(tree))
     read = {n.id: n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-    unused = [n for n, name in enumerate(code.co_varnames[: code.co_argcount]) if name not in read]
+    # pandas reads a variable from inside a query's text.
+    used = {*read, *re.findall(r"@(\w+)", ast.unparse(tree))}
+    unused = [n for n, name in enumerate(code.co_varnames[: code.co_argcount]) if name not in used]
     for name in read.keys() - {*code.co_varnames, *code.co_cellvars} & set(function.__globals__):
         value = function.__globals__[name]
         if isinstance(value, np.ndarray | pd.DataFrame | pd.Series) and (unused or value.size > 20):

@@ -36,6 +36,7 @@ WRONG = [
     (SPREAD + "out = np.array([0] * r.shape[1])\n    out[:] = np.var(r, axis=0) ** 0.5\n    return out", ["whole numbers"]),
     (SPREAD + "a = b = [0]\n    for c in r.T:\n        a.append(c[0])\n        b.append(c[1])\n    return np.array(a)", ["wrong shape"]),
     (SPREAD + "a, b = [], {0: list()}\n    for c in r.T:\n        a.append(c[0])\n        b[0].append(c[1])\n    return np.array(a) + np.array(b[0])", ["not right"]),
+    (RATES + "if tau < 2:\n        f = score >= tau\n        return f[defaulted == 0].mean(), f[defaulted == 1].mean()", ["reaches no `return`"]),
     (DRAW + "ax.plot(prices, range(len(prices)), label='p')" + LABELS, ["are swapped"]),
     (DRAW + "ax.plot(prices, label='p')", ["axis has no label"]),
     (DRAW + "ax.plot(prices)\n    ax.set(xlabel='x', ylabel='y')", ["legend"]),
@@ -98,6 +99,14 @@ def test_a_right_answer_passes_quietly_and_leaves_nothing_behind(kernel, answer)
     names = set(kernel.scope)
     said = kernel(f"check.answer({name_of(answer)})")
     assert (said[0], said.count("\n"), set(kernel.scope)) == ("✓", 1, names)
+
+
+def test_an_argument_in_a_query_counts_as_used(kernel):
+    answer = (
+        RATES
+        + "t = pd.DataFrame({'d': defaulted, 's': score})\n    return len(t.query('s > @tau')), 0"
+    )
+    assert "never uses" not in kernel(answer, "check.answer(rates)")
 
 
 def test_changing_an_argument_costs_nothing_but_is_remarked_on(kernel):
