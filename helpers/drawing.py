@@ -163,7 +163,8 @@ def _close(one: np.ndarray, other: np.ndarray) -> bool:
 def _fits_another(own: str, wanted: str, labels: list[str]) -> bool:
     def shared(label: str) -> int:
         return len(
-            set(re.findall(r"[a-z]+", own.lower())) & set(re.findall(r"[a-z]+", label.lower()))
+            set(re.findall(r"[a-z]+|\d+", own.lower()))
+            & set(re.findall(r"[a-z]+|\d+", label.lower()))
         )
 
     return not own.startswith("_") and shared(wanted) < max(map(shared, labels)) - (

@@ -84,7 +84,7 @@ def _holding(arrays: list[tuple], sizes: list[int], tol: float) -> Iterator[str]
     if all(g.shape == e.shape for g, e in arrays):
         if all(compare.same(np.sort(g, axis=None), np.sort(e, axis=None), tol) for g, e in arrays):
             yield "holds the right values in the wrong order"
-        if all(g.dtype.kind == e.dtype.kind == "f" for g, e in arrays):
+        if all(g.dtype.kind == e.dtype.kind == "f" and np.isfinite(g).all() for g, e in arrays):
             g, e = (np.concatenate([one.ravel() for one in side]) for side in zip(*arrays))
             if np.ptp(g) and np.allclose(g, e * (g @ e) / (e @ e), rtol=tol, atol=tol):
                 yield "is the right one times a constant: a fixed factor is missing or wrong"
