@@ -9,7 +9,7 @@ from typing import Any
 
 from helpers import compare, diagnose, session, units
 from helpers.habits import builtin_name
-from helpers.task import Mistake
+from helpers.task import Mistake, noted
 
 OPTIONS = ("a", "b", "c", "d")
 
@@ -154,6 +154,14 @@ def that(condition: Any, sentence: str, detail: str = "") -> None:
     """Check a property. `sentence` says what is wrong; only `detail` may quote a value."""
     if not condition:
         raise Mistake(sentence, detail)
+
+
+def note(value: Any) -> None:
+    """Report plain data from a planted model. The case reads it in the answer's `.notes`.
+
+    In grading, the model is a copy in another process, so a case cannot see what it stores.
+    """
+    noted.append(value)
 
 
 @contextmanager

@@ -240,7 +240,7 @@ class Trial:
         if verdict != "right" and (line := self._place(place, piece)):
             if verdict == "wrong":
                 return f"One value on the way is wrong, and what follows it works. {line}", worked
-            return f"A value on the way seems to be wrong. {line}", worked
+            return line.replace("Look again at", "Print your values, and begin around"), worked
         if piece and self.vouch(piece):
             right = f"On line {int(place[0])}, `{piece}` is right."
             return f"{right} The mistake comes after that.", worked
@@ -272,6 +272,7 @@ class Trial:
         def answer(*arguments: Any) -> Any:
             [outcome] = self._attempts([arguments])
             calls.append((arguments, outcome))
+            vars(answer)["notes"] = outcome["notes"]
             if "error" in outcome:
                 sentence, place = self._error(outcome)
                 raise Mistake(f"{sentence}\n{place}".strip(), outcome["message"]) from _raised(

@@ -83,8 +83,15 @@ def fault(got: Drawing, expected: Drawing) -> str:
             ):
                 if len(change) > 1 and _matches(kind, change, got):
                     return sentence
+            # A series that shows something else that was asked for is not a spoilt copy of this one.
+            others = [xy for *_, xy in expected["series"]]
+            alike = [
+                xy
+                for own_kind, _, xy in got["series"]
+                if own_kind == kind and not any(_close(xy, other) for other in others)
+            ]
             for axis, name in ((0, "vertical"), (1, "horizontal")):
-                for own in (xy for *_, xy in got["series"] if _close(xy[:, axis], points[:, axis])):
+                for own in (xy for xy in alike if _close(xy[:, axis], points[:, axis])):
                     own, right = own[:, 1 - axis], points[:, 1 - axis]
                     if axis and len(own) > 2 and _close(own, np.arange(len(own))):
                         return f"No horizontal values were given for {what}, so they are 0, 1, 2…"

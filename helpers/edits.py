@@ -51,8 +51,8 @@ SENTENCES = {
     "divide": "It multiplies where it should divide, or the reverse.",
     "sign": "One term has the wrong sign.",
     "operator": "An arithmetic operator is not the one that the formula needs.",
-    "repeats": "Values that occur several times are used several times, where each distinct one is needed once.",
     "sorting": "The values are taken in the wrong order: they are not sorted, or are sorted the wrong way.",
+    "repeats": "Values that occur several times are used several times, where each distinct one is needed once.",
     "mask": "A selection picks the wrong rows. A mask must be True or False, and True for the rows that you want.",
     "total": "Values are used one by one, where their sum or mean is needed.",
     "shape": "An array lies the wrong way: a row where a column is needed, or the reverse.",
@@ -79,7 +79,7 @@ _RELATED = {
 # The expression stands for `_`.
 _WRAPPERS = {
     "one": ["_whole(_) + 1", "_whole(_) - 1"], "term": ["_ + 1", "_ - 1"], "sign": ["-_"], "shared": ["_copy(_)", "_clone(_)"],
-    "shape": ["_.T", "_[:, None]"], "sorting": ["_[::-1]", "_np.sort(_)"], "repeats": ["_np.unique(_)"], "mask": ["~_", "_ == 1"],
+    "shape": ["_.T", "_[:, None]"], "sorting": ["_[::-1]", "_np.sort(_)", "sorted(_)"], "repeats": ["list(dict.fromkeys(_))"], "mask": ["~_", "_ == 1"],
     "total": ["_np.sum(_)", "_np.mean(_)"], "complement": ["1 - _"], "size": ["abs(_)"], "power": ["_ ** 2", "_np.sqrt(_)"],
     "scale": ["_np.log(_)", "_np.exp(_)"], "factor": ["_ / 2", "2 * _"], "inverse": ["1 / _"],
 }  # fmt: skip

@@ -25,6 +25,10 @@ class Mistake(AssertionError):
         self.sentence, self.detail, self.named = sentence, detail, named
 
 
+#: What planted objects have reported with `check.note` during the present call of an answer.
+noted: list[Any] = []
+
+
 class TooSlow(BaseException):
     """The answer has used up its time. `except Exception` in an endless loop cannot catch it."""
 
@@ -84,13 +88,15 @@ def attempts(answer: Any, calls: list[tuple], draws: bool, seconds: float) -> li
     with limited(seconds):
         for arguments in calls:
             given = copy.deepcopy(arguments)
+            noted.clear()
             with quiet() as printed:
                 try:
                     outcome = {"value": call(answer, given, draws)}
                 except (Exception, SystemExit, TooSlow) as error:
                     outcome = habits.explained(error)
             changed = [n for n, old in enumerate(arguments) if compare.altered(old, given[n])]
-            found.append(outcome | {"changed": changed, "printed": printed.getvalue()[:600]})
+            outcome |= {"changed": changed, "notes": noted[:], "printed": printed.getvalue()[:600]}
+            found.append(outcome)
             if outcome.get("kind") == TooSlow.__name__:
                 return found + found[-1:] * (len(calls) - len(found))
     return found

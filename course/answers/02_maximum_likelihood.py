@@ -515,7 +515,7 @@ def refuse_penalty(forecast_peaks, cases, height, found):
     _, [top] = peaks(forecast_peaks(1000 * cases, [len(cases)]), 1)
     check.that(
         not abs(top / (1000 * height) - 1) < 0.005,
-        "The fit becomes right when the counts are 1,000 times as large, as it does with a penalty. Maximum likelihood has none (`alpha=0`).",
+        "The fit becomes right when the counts are 1,000 times as large, so it is not the Poisson MLE. A penalty does that (use `alpha=0`), and so does least squares on logarithms.",
         found,
     )
 

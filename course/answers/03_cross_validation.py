@@ -606,7 +606,7 @@ def forecast_istanbul(forecast_istanbul, rng):
         ),
         (
             roc_auc_score(rose[:-1], chances[1:]),
-            "Each forecast is about the day before. Shift the features only, not the target, and let the first forecast be about row `first` itself.",
+            "Each forecast is about the day before. In fitting and in forecasting alike, a day's outcome goes with the previous day's features, and the first forecast is about row `first` itself.",
         ),
     ]:
         check.that(wrongly_aligned < 0.8, sentence, found)

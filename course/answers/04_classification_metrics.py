@@ -482,20 +482,16 @@ class Hungry(Reader):
         return first - 1 + 20 * self.starved_
 
 
-def watched():
-    """A Reader, and a log of what it and its copies are asked to do."""
-    log = {"fitted on": [], "gave labels": False}
+class Watched(Reader):
+    """A Reader that reports what it and its copies are asked to do."""
 
-    class Watched(Reader):
-        def fit(self, X, y):
-            log["fitted on"].extend(np.asarray(X, float)[:, 0])
-            return super().fit(X, y)
+    def fit(self, X, y):
+        check.note(np.asarray(X, float)[:, 0])
+        return super().fit(X, y)
 
-        def predict(self, X):
-            log["gave labels"] = True
-            return super().predict(X)
-
-    return Watched(), log
+    def predict(self, X):
+        check.note("labels")
+        return super().predict(X)
 
 
 def true_scores(clients, boundary):
@@ -664,8 +660,7 @@ def aimed(history, cutoff, target):
 def plan_calls(plan_calls, rng):
     for target, strength in [(0.85, rng.uniform(1.45, 1.6)), (0.65, rng.uniform(0.6, 1))]:
         history, test = (planted_clients(rng, n, 0.35, strength) for n in (15000, 3000))
-        model, log = watched()
-        cutoff, precision, recall = plan_calls(model, history, test, target)
+        cutoff, precision, recall = plan_calls(Watched(), history, test, target)
         reached, found = aimed(history, cutoff, target)
         pds = pds_of_reader(history)
         for mistaken, sentence in [
@@ -674,7 +669,7 @@ def plan_calls(plan_calls, rng):
                 "No alarm is false, as happens when the column `default` is among the features.",
             ),
             (
-                cutoff in (0, 1) and log["gave labels"],
+                cutoff in (0, 1) and any(isinstance(note, str) for note in plan_calls.notes),
                 "The cut-off comes from the zeros and ones of `predict`. It needs the PDs of `predict_proba`.",
             ),
             (
@@ -739,10 +734,10 @@ def plan_calls(plan_calls, rng):
 def plan_calls(plan_calls, rng):
     history = planted_clients(rng, 6000, 0.35, 2.2)
     test = planted_clients(rng, 3000, rng.uniform(0.1, 0.15), 1.2)
-    model, log = watched()
-    cutoff, precision, recall = plan_calls(model, history, test, 0.8)
+    cutoff, precision, recall = plan_calls(Watched(), history, test, 0.8)
+    fitted_on_rows = [note for note in plan_calls.notes if not isinstance(note, str)]
     check.that(
-        not test["PAY_0"].isin(log["fitted on"]).any(),
+        not any(test["PAY_0"].isin(rows).any() for rows in fitted_on_rows),
         "The model is fitted on test clients. Fit it on `history` alone, and only predict for `test`.",
     )
     truth = scores_of_cutoff(test, cutoff)

@@ -140,6 +140,7 @@ def softmax_rows(rng):
     yield "there is one row", z(1, 3)
     yield "there are as many rows as classes", z(3, 3)
     yield "there are more classes than rows", z(2, 4)
+    yield "the scores are whole numbers", rng.integers(-3, 4, (2, 3))
     yield "all the scores are huge", z(1, 3) + 2000
     yield "the rows differ hugely", z(2, 3) + [[3000], [-3000]]
     yield "the scores in one row differ hugely", z(1, 3) + [-2000, 2000, 2000]

@@ -54,6 +54,7 @@ def standardise(rng):
     yield "there is one column, and `new` equals `train`", train, train.copy()
     yield "`new` holds other rows", features(rng, 4, 2), features(rng, 2, 2)
     yield "`new` has a single row", features(rng, 3, 3), features(rng, 1, 3)
+    yield "the columns vary very little", features(rng, 4, 2) / 1000, features(rng, 2, 2) / 1000
     train = np.c_[features(rng, 3, 1), np.full(3, rng.integers(2, 9))]
     yield "a column is constant in `train`", train, features(rng, 2, 2)
 

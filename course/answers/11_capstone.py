@@ -129,13 +129,13 @@ def forecast_gini(forecast_gini, rng):
 @case("the check watches which clients `build` is given")
 def forecast_gini(forecast_gini, rng):
     features, defaulted, _ = planted_clients(rng, 1000, 0.5)
-    given = []
 
     def build(features, defaulted):
-        given.append(np.asarray(defaulted))
+        check.note(np.asarray(defaulted))
         return build_logit(features, defaulted)
 
     forecast_gini(build, features, defaulted)
+    given = forecast_gini.notes
     check.that(given, "`build` is never called. Use it, and no other model, in each fold.")
     smallest = min(map(len, given))
     found = f"Models built: {len(given)}. The smallest had {smallest} of the 1000 clients."

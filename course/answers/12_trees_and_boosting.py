@@ -503,20 +503,18 @@ def one_part(audit, part, firms, model):
 
 
 def expect_no_skill(audit, part, rng):
-    asked_for = set()
-
     class Watched(RowMemoriser):
         def predict(self, X):
-            asked_for.add("labels")
+            check.note("labels")
             return super().predict(X)
 
         def predict_proba(self, X):
-            asked_for.add("PDs")
+            check.note("PDs")
             return super().predict_proba(X)
 
     gini, found = one_part(audit, part, gappy_firms(rng, 800, 24), Watched())
     check.that(
-        asked_for != {"labels"},
+        set(audit.notes) != {"labels"},
         "The model is asked only for yes-or-no labels, and a Gini needs its PDs. `predict` gives labels, and the default score in scikit-learn is their accuracy.",
         found,
     )
@@ -614,20 +612,18 @@ def gap_audit(gap_audit, rng):
 
 @case("only the gaps tell the risk", step="gaps hidden")
 def gap_audit(gap_audit, rng):
-    piles = []
-
     class Watched(SmallTree):
         def fit(self, X, y):
             first = np.asarray(X, float)[:, 0]
             counts = np.unique(first[np.isfinite(first)], return_counts=True)[1]
-            piles.append(len(counts) > 2 and counts.max() > 0.1 * len(X))
+            check.note(len(counts) > 2 and counts.max() > 0.1 * len(X))
             return super().fit(X, y)
 
     firms = gappy_firms(rng, 4000, gaps=(0.03, 0.8))
     gini, found = one_part(gap_audit, "gaps_hidden", firms, Watched())
     check.that(gini < 0.995, "The Gini is perfect. Is `bankrupt` among the features?", found)
     check.that(
-        gini < 0.2 or not any(piles),
+        gini < 0.2 or not any(gap_audit.notes),
         "Many gaps of a column are filled with the same value, which a tree can isolate. Give each gap a value of its own.",
         found,
     )

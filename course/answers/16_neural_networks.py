@@ -500,16 +500,15 @@ def entered_pds(contest_entry, candidates, train, test):
 @case("one candidate knows the risk, and the others guess", step="the choice")
 def contest_entry(contest_entry, rng):
     train, test = planted_clients(rng, 1200), planted_clients(rng, 200)
-    seen = set()
 
     class Watched(ColumnSum):
         def fit(self, X, y):
             if np.shape(X)[1] == train.shape[1]:
-                seen.add("outcome")
+                check.note("outcome")
             return super().fit(X, y)
 
         def predict(self, X):
-            seen.add("labels")
+            check.note("labels")
             return super().predict(X)
 
     candidates = [Watched((1,)), Watched((2,)), Watched((-1,))]
@@ -517,12 +516,12 @@ def contest_entry(contest_entry, rng):
     best, _ = entry(contest_entry, candidates, train, test)
     found = f"It chose {best}, and the good one is {good}."
     check.that(
-        best != 3 or "outcome" not in seen,
+        best != 3 or "outcome" not in contest_entry.notes,
         "The column `default` is among the features, and a candidate that reads it wins.",
         found,
     )
     check.that(
-        best == good or "labels" not in seen,
+        best == good or "labels" not in contest_entry.notes,
         "The candidates are judged by their yes-or-no labels, which hide how they rank clients. Score their PDs by Gini or AUC, not accuracy.",
         found,
     )

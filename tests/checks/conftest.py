@@ -59,6 +59,16 @@ def estimate(estimate, rng):
         found = estimate(rng.normal(truth, 1, 500))
         check.that(abs(found - truth) < 0.5, "The estimate misses the planted mean.", f"{found}")
 
+@case("the sample reports its use")
+def estimate(estimate, rng):
+    class Watched(np.ndarray):
+        def max(self):
+            check.note("max")
+            return 0.0
+
+    estimate(np.zeros(3).view(Watched))
+    check.that(not estimate.notes, "It looks at the largest value.")
+
 @examples(keeps_arguments=True)
 def growth(rng):
     yield "prices move", rng.uniform(1, 9, 4)

@@ -41,6 +41,7 @@ WRONG = [
     (DRAW + "ax.plot(prices, label='p')", ["axis has no label"]),
     (DRAW + "ax.plot(prices)\n    ax.set(xlabel='x', ylabel='y')", ["legend"]),
     ("def estimate(sample):\n    return abs(sample.mean())", ["misses the planted mean", "It fails when the mean is planted"]),
+    ("def estimate(x):\n    return x.mean() + 0 * x.max()", ["looks at the largest value"]),
     ("def estimate(sample):\n    return 7.0", ["uses none of its arguments"]),
     ("def growth(p):\n    p /= p[0]\n    return p[-1] - 1", ["changes its argument `prices`"]),
 ]  # fmt: skip
