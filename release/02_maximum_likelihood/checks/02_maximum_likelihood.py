@@ -39,7 +39,7 @@ def peaks(table, rows):
 def refuse_penalty(forecast_peaks, cases, height, found):
     """A penalty spoils the fit to small counts, but hardly touches the fit to large ones."""
     _, [top] = peaks(forecast_peaks(1000 * cases, [len(cases)]), 1)
-    check.that(not abs(top / (1000 * height) - 1) < 0.005, 'The fit becomes right when the counts are 1,000 times as large, as it does with a penalty. Maximum likelihood has none (`alpha=0`).', found)
+    check.that(not abs(top / (1000 * height) - 1) < 0.005, 'The fit becomes right when the counts are 1,000 times as large, so it is not the Poisson MLE. A penalty does that (use `alpha=0`), and so does least squares on logarithms.', found)
 def _examples_0(rng):
     yield ('there are a few clients', tosses(rng, 7, 2), fraction(rng, 0.1, 0.4))
     yield ('there are a few clients', tosses(rng, 5, 4), fraction(rng, 0.55, 0.9))

@@ -106,7 +106,7 @@ def _case_7(forecast_istanbul, rng):
     chances, _, rose = forecasts(forecast_istanbul, planted_markets(rng, 243, 'SP'), 110)
     auc = roc_auc_score(rose, chances)
     found = f'Their AUC is {auc:.2f}, and the pattern allows about 0.95.'
-    for wrongly_aligned, sentence in [(1 - auc, 'Those are probabilities of a fall. Column 1 of `predict_proba` belongs to a rise.'), (roc_auc_score(rose[1:], chances[:-1]), 'Each forecast is about the following day. The first must be about row `first` itself.'), (roc_auc_score(rose[:-1], chances[1:]), 'Each forecast is about the day before. Shift the features only, not the target, and let the first forecast be about row `first` itself.')]:
+    for wrongly_aligned, sentence in [(1 - auc, 'Those are probabilities of a fall. Column 1 of `predict_proba` belongs to a rise.'), (roc_auc_score(rose[1:], chances[:-1]), 'Each forecast is about the following day. The first must be about row `first` itself.'), (roc_auc_score(rose[:-1], chances[1:]), "Each forecast is about the day before. In fitting and in forecasting alike, a day's outcome goes with the previous day's features, and the first forecast is about row `first` itself.")]:
         check.that(wrongly_aligned < 0.8, sentence, found)
     check.that(auc > 0.8, "The forecasts miss the pattern. Pair each day's target with all the columns of the day before, in training and in forecasting.", found)
 def _case_8(forecast_istanbul, rng):

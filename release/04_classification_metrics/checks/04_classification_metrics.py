@@ -66,20 +66,16 @@ class Hungry(Reader):
 
     def log_odds(self, first):
         return first - 1 + 20 * self.starved_
-def watched():
-    """A Reader, and a log of what it and its copies are asked to do."""
-    log = {'fitted on': [], 'gave labels': False}
+class Watched(Reader):
+    """A Reader that reports what it and its copies are asked to do."""
 
-    class Watched(Reader):
+    def fit(self, X, y):
+        check.note(np.asarray(X, float)[:, 0])
+        return super().fit(X, y)
 
-        def fit(self, X, y):
-            log['fitted on'].extend(np.asarray(X, float)[:, 0])
-            return super().fit(X, y)
-
-        def predict(self, X):
-            log['gave labels'] = True
-            return super().predict(X)
-    return (Watched(), log)
+    def predict(self, X):
+        check.note('labels')
+        return super().predict(X)
 def true_scores(clients, boundary):
     """The precision and recall of flagging every client whose first feature reaches `boundary`."""
     flagged, defaulted = (clients['PAY_0'] >= boundary, clients['default'] == 1)
@@ -157,11 +153,10 @@ def _case_6(oversampled_scores, rng):
 def _case_7(plan_calls, rng):
     for target, strength in [(0.85, rng.uniform(1.45, 1.6)), (0.65, rng.uniform(0.6, 1))]:
         history, test = (planted_clients(rng, n, 0.35, strength) for n in (15000, 3000))
-        model, log = watched()
-        cutoff, precision, recall = plan_calls(model, history, test, target)
+        cutoff, precision, recall = plan_calls(Watched(), history, test, target)
         reached, found = aimed(history, cutoff, target)
         pds = pds_of_reader(history)
-        for mistaken, sentence in [(precision == 1 and recall >= 0.5, 'No alarm is false, as happens when the column `default` is among the features.'), (cutoff in (0, 1) and log['gave labels'], 'The cut-off comes from the zeros and ones of `predict`. It needs the PDs of `predict_proba`.'), (cutoff < 0.025, 'The cut-off is so low that it flags nearly everybody. Of the cut-offs that reach the target, you need the highest.'), (abs(reached - (1 - target)) < 0.04, 'The cut-off misses the share `target` of the defaulters. It should catch that share.'), (target + 0.07 < reached < 0.995 and abs(np.mean(1 - pds[history['default'] == 1] >= cutoff) - target) < 0.025, 'The cut-off fits column 0 of `predict_proba`. The PDs are in column 1.'), (reached > 0.995, 'The cut-off catches nearly every defaulter. `target` is a fraction: `np.quantile` takes one, but `np.percentile` takes a number out of 100.'), (abs(reached - target) > 0.07 and abs(np.mean(pds >= cutoff) - target) < 0.02, 'The cut-off flags the share `target` of all clients. Recall is a share of the defaulters alone.')]:
+        for mistaken, sentence in [(precision == 1 and recall >= 0.5, 'No alarm is false, as happens when the column `default` is among the features.'), (cutoff in (0, 1) and any((isinstance(note, str) for note in plan_calls.notes)), 'The cut-off comes from the zeros and ones of `predict`. It needs the PDs of `predict_proba`.'), (cutoff < 0.025, 'The cut-off is so low that it flags nearly everybody. Of the cut-offs that reach the target, you need the highest.'), (abs(reached - (1 - target)) < 0.04, 'The cut-off misses the share `target` of the defaulters. It should catch that share.'), (target + 0.07 < reached < 0.995 and abs(np.mean(1 - pds[history['default'] == 1] >= cutoff) - target) < 0.025, 'The cut-off fits column 0 of `predict_proba`. The PDs are in column 1.'), (reached > 0.995, 'The cut-off catches nearly every defaulter. `target` is a fraction: `np.quantile` takes one, but `np.percentile` takes a number out of 100.'), (abs(reached - target) > 0.07 and abs(np.mean(pds >= cutoff) - target) < 0.02, 'The cut-off flags the share `target` of all clients. Recall is a share of the defaulters alone.')]:
             check.that(not mistaken, sentence, found)
         check.that(abs(reached - target) < 0.07, "On new clients, the cut-off's recall is more than 0.07 away from `target`.", found)
 def _case_8(plan_calls, rng):
@@ -177,9 +172,9 @@ def _case_9(plan_calls, rng):
 def _case_10(plan_calls, rng):
     history = planted_clients(rng, 6000, 0.35, 2.2)
     test = planted_clients(rng, 3000, rng.uniform(0.1, 0.15), 1.2)
-    model, log = watched()
-    cutoff, precision, recall = plan_calls(model, history, test, 0.8)
-    check.that(not test['PAY_0'].isin(log['fitted on']).any(), 'The model is fitted on test clients. Fit it on `history` alone, and only predict for `test`.')
+    cutoff, precision, recall = plan_calls(Watched(), history, test, 0.8)
+    fitted_on_rows = [note for note in plan_calls.notes if not isinstance(note, str)]
+    check.that(not any((test['PAY_0'].isin(rows).any() for rows in fitted_on_rows)), 'The model is fitted on test clients. Fit it on `history` alone, and only predict for `test`.')
     truth = scores_of_cutoff(test, cutoff)
     found = compared((precision, recall), truth)
     check.that(precision < 1 or recall < 0.2, 'No alarm is false, as happens when the column `default` is among the features.', found)

@@ -105,12 +105,12 @@ def _case_1(forecast_gini, rng):
     check.that(got < truth + 0.2, 'A model that only memorises looks good, so it is scored on clients that it was built on. Build a new model in each fold, from the other folds alone.', f'It gave {got:.2f}, and the true Gini is {truth:.2f}.')
 def _case_2(forecast_gini, rng):
     features, defaulted, _ = planted_clients(rng, 1000, 0.5)
-    given = []
 
     def build(features, defaulted):
-        given.append(np.asarray(defaulted))
+        check.note(np.asarray(defaulted))
         return build_logit(features, defaulted)
     forecast_gini(build, features, defaulted)
+    given = forecast_gini.notes
     check.that(given, '`build` is never called. Use it, and no other model, in each fold.')
     smallest = min(map(len, given))
     found = f'Models built: {len(given)}. The smallest had {smallest} of the 1000 clients.'

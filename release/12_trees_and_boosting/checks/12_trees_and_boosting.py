@@ -99,19 +99,18 @@ def one_part(audit, part, firms, model):
     check.that(gini is not None and np.isfinite(gini), 'This part of the result is not a number yet. If you have written it, see that every held-out set has both classes.')
     return (gini, f'It gave {part} = {gini:.2f}.')
 def expect_no_skill(audit, part, rng):
-    asked_for = set()
 
     class Watched(RowMemoriser):
 
         def predict(self, X):
-            asked_for.add('labels')
+            check.note('labels')
             return super().predict(X)
 
         def predict_proba(self, X):
-            asked_for.add('PDs')
+            check.note('PDs')
             return super().predict_proba(X)
     gini, found = one_part(audit, part, gappy_firms(rng, 800, 24), Watched())
-    check.that(asked_for != {'labels'}, 'The model is asked only for yes-or-no labels, and a Gini needs its PDs. `predict` gives labels, and the default score in scikit-learn is their accuracy.', found)
+    check.that(set(audit.notes) != {'labels'}, 'The model is asked only for yes-or-no labels, and a Gini needs its PDs. `predict` gives labels, and the default score in scikit-learn is their accuracy.', found)
     check.that(abs(gini - 0.5) > 0.03, 'A model with no skill gets ½. That is its AUC, and the task asks for the Gini.', found)
     check.that(gini < 0.2, 'A model that only memorises looks good, so it is scored on firms that it was fitted on.', found)
     check.that(gini > -0.2, 'A model with no skill should get a Gini near 0.', found)
@@ -180,19 +179,18 @@ def _case_12(gap_audit, rng):
     gini, found = one_part(gap_audit, 'gaps_hidden', gappy_firms(rng, gaps=(0, 0.9)), GapCounter())
     check.that(abs(gini) < 0.1, 'The table still has gaps when the model scores it. Count them after your filling, in the held-out rows too.', found)
 def _case_13(gap_audit, rng):
-    piles = []
 
     class Watched(SmallTree):
 
         def fit(self, X, y):
             first = np.asarray(X, float)[:, 0]
             counts = np.unique(first[np.isfinite(first)], return_counts=True)[1]
-            piles.append(len(counts) > 2 and counts.max() > 0.1 * len(X))
+            check.note(len(counts) > 2 and counts.max() > 0.1 * len(X))
             return super().fit(X, y)
     firms = gappy_firms(rng, 4000, gaps=(0.03, 0.8))
     gini, found = one_part(gap_audit, 'gaps_hidden', firms, Watched())
     check.that(gini < 0.995, 'The Gini is perfect. Is `bankrupt` among the features?', found)
-    check.that(gini < 0.2 or not any(piles), 'Many gaps of a column are filled with the same value, which a tree can isolate. Give each gap a value of its own.', found)
+    check.that(gini < 0.2 or not any(gap_audit.notes), 'Many gaps of a column are filled with the same value, which a tree can isolate. Give each gap a value of its own.', found)
     check.that(gini < 0.2, 'A tree can still tell where the gaps were, so the filled values are not distributed like the known ones. The Gini should be near 0 here.', found)
 def _case_14(gap_audit, rng):
     gini, found = one_part(gap_audit, 'gaps_hidden', gappy_firms(rng, strength=3), SmallTree())

@@ -120,24 +120,23 @@ def _examples_4(rng):
     yield ('the book holds one option', Ridge(alpha=2), known, some_options(rng, 1))
 def _case_5(contest_entry, rng):
     train, test = (planted_clients(rng, 1200), planted_clients(rng, 200))
-    seen = set()
 
     class Watched(ColumnSum):
 
         def fit(self, X, y):
             if np.shape(X)[1] == train.shape[1]:
-                seen.add('outcome')
+                check.note('outcome')
             return super().fit(X, y)
 
         def predict(self, X):
-            seen.add('labels')
+            check.note('labels')
             return super().predict(X)
     candidates = [Watched((1,)), Watched((2,)), Watched((-1,))]
     candidates.insert((good := int(rng.integers(1, 3))), Watched((0,)))
     best, _ = entry(contest_entry, candidates, train, test)
     found = f'It chose {best}, and the good one is {good}.'
-    check.that(best != 3 or 'outcome' not in seen, 'The column `default` is among the features, and a candidate that reads it wins.', found)
-    check.that(best == good or 'labels' not in seen, 'The candidates are judged by their yes-or-no labels, which hide how they rank clients. Score their PDs by Gini or AUC, not accuracy.', found)
+    check.that(best != 3 or 'outcome' not in contest_entry.notes, 'The column `default` is among the features, and a candidate that reads it wins.', found)
+    check.that(best == good or 'labels' not in contest_entry.notes, 'The candidates are judged by their yes-or-no labels, which hide how they rank clients. Score their PDs by Gini or AUC, not accuracy.', found)
     check.that(best == good, 'A candidate that guesses was chosen. `best` should be the position of the highest held-out Gini.', found)
 def _case_6(contest_entry, rng):
     train, test = (planted_clients(rng, n, (2.5, 0.5, 0, 0)) for n in (800, 200))
