@@ -24,7 +24,10 @@ PARTS: dict[str, tuple[str, Callable[[], None]]] = {
     ),
     "memory": ("fixed lesson: peak memory", lambda: fixed.memory(options.older)),
     "audit": ("the whole course's audit", lambda: fixed.audit(options.older)),
-    "limit": ("each unit: 300 solved, beside the limit", lambda: limit.beside_each_unit(names)),
+    "limit": (
+        "each unit: a solved class, beside the limit",
+        lambda: limit.beside_each_unit(names, options.students),
+    ),
     "grading": (
         "each unit: the mixed class",
         lambda: grading.against_nbgrader(names, options.peer),
@@ -56,6 +59,7 @@ parser.add_argument(
     metavar="2..100",
     help="submissions that nbgrader grades",
 )
+parser.add_argument("--students", type=int, default=300, help="the class for the limit")
 parser.add_argument("--sizes", type=int, nargs="+", default=[30, 300, 3000])
 
 if __name__ == "__main__":

@@ -18,23 +18,22 @@ from benchmarks.tools import header, released, row, timed
 from course.grade.pool import cores
 from course.model.unit import Unit
 
-CLASS = 300
 #: The notebooks whose answers are timed. Their mean stands for the class.
 _SAMPLE = 15
 
 
-def beside_each_unit(names: list[str]) -> None:
+def beside_each_unit(names: list[str], size: int) -> None:
     """The goal is 1.25 times the limit, plus 40 ms a submission."""
-    header("Unit", f"mlfin, {CLASS} solved (s)", "Limit (s)", "Goal (s)", "Answers and tests (s)")
+    header("Unit", f"mlfin, {size} solved (s)", "Limit (s)", "Goal (s)", "Answers and tests (s)")
     for name in names:
         with released(name) as (course, unit):
-            students = classes.uniform(course, unit, CLASS)
+            students = classes.uniform(course, unit, size)
             ours = timed(course.root, "mlfin", "grade").seconds
             files = [course.submitted(s, unit.name) / f"{unit.name}.ipynb" for s in students]
             # The first notebook pays for the imports, and is left out.
             times = [_computation(unit, file.read_bytes()) for file in files[: _SAMPLE + 1]][1:]
-        limit, with_tests = (sum(part) / _SAMPLE * CLASS / cores() for part in zip(*times))
-        row(name, ours, limit, 1.25 * limit + 0.04 * CLASS, with_tests)
+        limit, with_tests = (sum(part) / _SAMPLE * size / cores() for part in zip(*times))
+        row(name, ours, limit, 1.25 * limit + 0.04 * size, with_tests)
     print(
         f"\nThe limit is the processor time inside the answers' cells, functions and methods, over"
         f" {cores()} cores. The last column adds the tests, all in one plain process. A model that"

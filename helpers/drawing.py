@@ -83,7 +83,7 @@ def fault(got: Drawing, expected: Drawing) -> str:
             ):
                 if len(change) > 1 and _matches(kind, change, got):
                     return sentence
-            # A series that shows something else that was asked for is not a spoilt copy of this one.
+            # A series that rightly shows something else is not a spoilt copy of this one.
             others = [xy for *_, xy in expected["series"]]
             alike = [
                 xy
