@@ -2,7 +2,7 @@
 
 import builtins
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -45,7 +45,14 @@ class Trial:
             refuse_borrowing(self.answer, task.without)
         remark = self._examples() if task.generators else ""
         for clause, case in task.cases:
-            self._case(clause, case)
+            # A method that passed the visible case must not lose its points to one unlucky draw.
+            *retries, last = task.seeds[:1] if self.visible else task.seeds
+            for seed in retries:
+                with suppress(Mistake):
+                    self._case(clause, case, seed)
+                    break
+            else:
+                self._case(clause, case, last)
         return remark
 
     def _attempts(self, calls: list[tuple]) -> list[Outcome]:
@@ -266,7 +273,7 @@ class Trial:
         got, wanted = compare.brief(outcome["value"]), compare.brief(right)
         return f"\n  it gave {got}, expected {wanted}.{printed}"
 
-    def _case(self, clause: str, case: Callable[..., None]) -> None:
+    def _case(self, clause: str, case: Callable[..., None], seed: int) -> None:
         calls: list[tuple[tuple, Outcome]] = []
 
         def answer(*arguments: Any) -> Any:
@@ -288,7 +295,7 @@ class Trial:
         )
         try:
             with limit(), quiet():
-                case(answer, np.random.default_rng(self.task.seeds[0]))
+                case(answer, np.random.default_rng(seed))
             return
         except TooSlow:
             failure = Mistake(habits.ERRORS["^TooSlow"])

@@ -23,7 +23,7 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
     series: list[tuple[str, Any, Any]] = []
-    # Other readings of a line count in the student's favour: its markers, or its steps undone.
+    # Other readings count in the student's favour: a line's markers, or all bars of one colour.
     also: list[tuple[str, Any, Any]] = []
     for line in ax.lines:
         to_data = (line.get_transform() - ax.transData).transform
@@ -37,17 +37,22 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         segments: list = getattr(group, "get_segments", list)()
         series += [("line", group, s) for s in segments] or [("dots", group, group.get_offsets())]
     ticks: list[str] = []
-    for bars in (group for group in ax.containers if isinstance(group, BarContainer)):
+    groups = [group for group in ax.containers if isinstance(group, BarContainer) and len(group)]
+    by_colour: dict[Any, list] = {}
+    for bars in groups:
         along = int(bars.orientation == "horizontal")
         places = [bar.get_center()[along] for bar in bars]
         series.append(("bars", bars, np.c_[places, np.asarray(bars.datavalues)]))
+        by_colour.setdefault(bars[0].get_facecolor(), []).append(series[-1])
         ticks = [tick.get_text() for tick in (ax.xaxis, ax.yaxis)[along].get_ticklabels()]
+    also += [("bars", one[0][1], np.vstack([xy for *_, xy in one])) for one in by_colour.values()]
     legend = ax.get_legend() or next(iter(ax.figure.legends), None)
-    # `ax.legend(["a", "b"])` names the lines in the order in which they were drawn.
+    # `ax.legend(["a", "b"])` names the lines or bars in the order in which they were drawn.
     texts = [text.get_text() for text in legend.get_texts()] if legend else []
-    if len(texts) == len(ax.lines) == len(series) and not ax.get_legend_handles_labels()[1]:
-        for line, text in zip(ax.lines, texts):
-            line.set_label(text)
+    named: list[Any] = [*(groups or ax.lines)]
+    if len(texts) == len(named) == len(series) and not ax.get_legend_handles_labels()[1]:
+        for artist, text in zip(named, texts):
+            artist.set_label(text)
     return {
         "series": [_plain(*one) for one in series],
         "also": [_plain(*one) for one in also],

@@ -80,8 +80,8 @@ _RELATED = {
 _WRAPPERS = {
     "one": ["_whole(_) + 1", "_whole(_) - 1"], "term": ["_ + 1", "_ - 1"], "sign": ["-_"], "shared": ["_copy(_)", "_clone(_)"],
     "shape": ["_.T", "_[:, None]"], "sorting": ["_[::-1]", "_np.sort(_)", "sorted(_)"], "repeats": ["list(dict.fromkeys(_))"], "mask": ["~_", "_ == 1"],
-    "total": ["_np.sum(_)", "_np.mean(_)"], "complement": ["1 - _"], "size": ["abs(_)"], "power": ["_ ** 2", "_np.sqrt(_)"],
-    "scale": ["_np.log(_)", "_np.exp(_)"], "factor": ["_ / 2", "2 * _"], "inverse": ["1 / _"],
+    "total": ["_np.sum(_)", "_np.mean(_)"], "complement": ["1 - _"], "size": ["abs(_)"], "power": ["_ ** 2", "_np.sqrt(_positive(_))"],
+    "scale": ["_np.log(_positive(_))", "_np.exp(_)"], "factor": ["_ / 2", "2 * _"], "inverse": ["1 / _positive(_)"],
 }  # fmt: skip
 _OPTIONS = {"axis": ["axis=0", "axis=1", "axis=1, keepdims=True"], "shape": ["keepdims=True"], "option": ["ddof=0", "ddof=1", "ascending=False", "reverse=True", "side='right'", "replace=False"], "integers": ["dtype=float"]}  # fmt: skip
 Edits = Iterator[tuple[str, Any]]
@@ -141,6 +141,11 @@ def _renamed(node: ast.AST, families: dict[str, str]) -> Edits:
 def _code(template: str, node: ast.AST) -> ast.expr:
     text = re.sub(r"\b_\b", lambda _: f"({ast.unparse(node)})", template)
     return ast.parse(text, mode="eval").body
+
+
+def _positive(value: Any) -> Any:
+    """LAPACK prints complaints about a NaN, so an edit must not make one."""
+    return value if np.all(np.asarray(value) >= 0) and np.any(value) else None
 
 
 def _whole(value: Any) -> Any:
@@ -347,6 +352,7 @@ def mending_edit(
             "_np": np,
             "_guarded": _guarded,
             "_whole": _whole,
+            "_positive": _positive,
             "_copy": copy.deepcopy,
             "_clone": clone,
         }

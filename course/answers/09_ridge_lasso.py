@@ -231,6 +231,7 @@ def soft_threshold(rng):
     yield "every entry is above the threshold", rng.uniform(1, 4, 3).round(1), t
     yield "an entry is below minus the threshold", rng.uniform(1, 4, 3).round(1) * [1, -1, -1], t
     yield "entries are small", rng.uniform(0.1, 0.5, 3).round(1) * [1, -1, 0], t
+    yield "a small entry comes before a large one", rng.uniform(0.2, 0.5, 2).round(2) * [1, 9], t
     yield "z is an array of integers", rng.integers(2, 9, 3), t
     yield "z is a single number", round(rng.uniform(3, 6), 1), 1.7
 

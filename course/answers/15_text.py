@@ -53,7 +53,7 @@ def ngrams_of(rng):
     yield "the text is plain", f"{a} {b} {c} {d} {a} {b}", 3
     yield "there are capitals and repeats", f"I {a.upper()} a {b.title()} a {b}", 1
     yield "there are digits or punctuation", f"{a}, {b}-{c}: $35 {d}2go!", 2
-    yield "there are masks", f"{a} XXXX {b} XX/XX/XXXX {c} XXXXXX {d}", 2
+    yield "there are masks", f"{a} XXXX {b} XX/XX/XXXX {c} X XXXXXX {d}", 2
     yield "a real word contains an x", f"Exxon tax XXXX Xerox {d}", 1
     yield "the text has fewer than n tokens", f"{c} {d}", 4
 

@@ -276,7 +276,9 @@ class CurvedPricer(BaseEstimator):
 
 def some_options(rng, count):
     values = rng.uniform([85, 0.4, 0.1], [115, 1, 0.4], (count, 3)).round(2)
-    return pd.DataFrame(values, rng.permutation(30)[:count], ["spot", "maturity", "volatility"])
+    return pd.DataFrame(
+        values, rng.permutation(30 + count)[:count], ["spot", "maturity", "volatility"]
+    )
 
 
 @examples
@@ -359,18 +361,32 @@ def draw_network_deltas(ax, pricer, options, true_deltas, bump):
 # Exercise 5: ridge stands in for the network, since it too depends on the scale of its inputs.
 
 
-@examples
+@examples(tol=0.003)
 def price_option_book(rng):
-    known = some_options(rng, 6)
-    known["price"] = CurvedPricer().predict(known).round(2)
-    yield "the book holds the training options", Ridge(), known, known.drop(columns="price")
-    yield "the book holds other options", Ridge(), known, some_options(rng, 3)
-    yield "the book holds one option", Ridge(alpha=2), known, some_options(rng, 1)
+    # With so many options, it hardly matters whether a standard deviation divides by n or n - 1.
+    known, ridge = some_options(rng, 600), Ridge(alpha=300)
+    known["price"] = CurvedPricer().predict(known).round(2) + 20
+    yield (
+        "the book holds some of the training options",
+        ridge,
+        known,
+        known.drop(columns="price")[::200],
+    )
+    far = some_options(rng, 3) * [3, 1, 1]
+    yield "the book holds other options", ridge, known, far
+    yield "the book holds one option", ridge, known, some_options(rng, 1)
 
 
 def standardised(table, like):
     columns = ["spot", "maturity", "volatility"]
     return (table[columns] - like[columns].mean()) / like[columns].std(ddof=0)
+
+
+@right
+def price_option_book(network, known, book):
+    inputs = known.drop(columns="price")
+    fitted = clone(network).fit((inputs - inputs.mean()) / inputs.std(), known["price"])
+    return fitted.predict((book - inputs.mean()) / inputs.std())
 
 
 @right

@@ -85,7 +85,7 @@ class Key:
         task = Task(
             _label(exercise),
             parameters,
-            # Drawing is slow, and a planted case takes the first seed alone.
+            # Drawing is slow.
             seeds[:1] if parameters[:1] == ("ax",) else seeds,
             exercise.stub,
             allowed if cases else min(allowed, limits.CELL_SECONDS),

@@ -56,7 +56,8 @@ def unit_scores(book: Gradebook, unit: str, student: str | None = None) -> list[
         if found and points is not None and found.answers.get(cell) == json.loads(row["answer"]):
             items = [item for item in rubric if item.exercise == cell]
             points -= found.extra_credit.get(cell, 0)
-            found.rubric[cell] = item_results(items, Mark.of(json.loads(row["mark"])), points)
+            if results := item_results(items, Mark.of(json.loads(row["mark"])), points):
+                found.rubric[cell] = results
     return everyone
 
 

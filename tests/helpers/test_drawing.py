@@ -33,6 +33,12 @@ def two_lines(first, second):
             lambda ax: (ax.plot(X, -Y, "s-"), ax.plot(X[:1], Y[:1], "o", X[1:], Y[1:], "o")),
             lambda ax: ax.scatter(X, Y),
         ),
+        (
+            lambda ax: [
+                ax.bar(3 * x + k, y + k, color=f"C{k}") for x, y in zip(X, Y) for k in (0, 1)
+            ],
+            lambda ax: (ax.bar(X, Y), ax.bar(X + 0.4, Y + 1)),
+        ),
         (lambda ax: ax.step(X, Y), lambda ax: ax.plot(X, Y)),
         (lambda ax: ax.axhline(2), lambda ax: ax.plot([0, 9], [2, 2])),
         (lambda ax: ax.axline((0, 0), slope=1), lambda ax: ax.plot([0, 1], [0, 1])),
