@@ -14,7 +14,9 @@ DATA_ARE_RIGHT = "The data are right"
 def drawn(answer: Any, arguments: tuple) -> Drawing:
     """What `answer(ax, *arguments)` puts into new axes."""
     import matplotlib.pyplot as plt
+    from matplotlib.category import StrCategoryFormatter
     from matplotlib.container import BarContainer
+    from matplotlib.ticker import FixedFormatter, FuncFormatter
 
     before = set(plt.get_fignums())
     try:
@@ -46,6 +48,12 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         by_colour.setdefault(bars[0].get_facecolor(), []).append(series[-1])
         ticks = [tick.get_text() for tick in (ax.xaxis, ax.yaxis)[along].get_ticklabels()]
     also += [("bars", one[0][1], np.vstack([xy for *_, xy in one])) for one in by_colour.values()]
+    if isinstance(
+        ax.xaxis.get_major_formatter(), StrCategoryFormatter | FuncFormatter | FixedFormatter
+    ):
+        also += [
+            (kind, artist, _by_tick_text(ax, xy)) for kind, artist, xy in series if kind != "bars"
+        ]
     legend = ax.get_legend() or next(iter(ax.figure.legends), None)
     # `ax.legend(["a", "b"])` names the lines or bars in the order in which they were drawn.
     texts = [text.get_text() for text in legend.get_texts()] if legend else []
@@ -60,6 +68,16 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         "axes": (ax.get_xlabel().strip(), ax.get_ylabel().strip()),
         "legend": len(texts),
     }
+
+
+def _by_tick_text(ax: Any, points: Any) -> np.ndarray:
+    """A point that is drawn above the text "Grade 6" stands at 6."""
+    numbers = {
+        tick.get_position()[0]: float(found[0])
+        for tick in ax.get_xticklabels()
+        if (found := re.search(r"-?\d+\.?\d*", tick.get_text()))
+    }
+    return np.array([(numbers.get(x, np.nan), y) for x, y in np.asarray(points, float)])
 
 
 def _plain(kind: str, artist: Any, points: Any) -> tuple[str, str, np.ndarray]:

@@ -39,6 +39,7 @@ def two_lines(first, second):
             ],
             lambda ax: (ax.bar(X, Y), ax.bar(X + 0.4, Y + 1)),
         ),
+        (lambda ax: ax.plot([f"Grade {x:g}" for x in X], Y), lambda ax: ax.plot(X, Y)),
         (lambda ax: ax.step(X, Y), lambda ax: ax.plot(X, Y)),
         (lambda ax: ax.axhline(2), lambda ax: ax.plot([0, 9], [2, 2])),
         (lambda ax: ax.axline((0, 0), slope=1), lambda ax: ax.plot([0, 1], [0, 1])),
