@@ -2,7 +2,7 @@
 
 import builtins
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -45,14 +45,15 @@ class Trial:
             refuse_borrowing(self.answer, task.without)
         remark = self._examples() if task.generators else ""
         for clause, case in task.cases:
-            # A method that passed the visible case must not lose its points to one unlucky draw.
-            *retries, last = task.seeds[:1] if self.visible else task.seeds
-            for seed in retries:
-                with suppress(Mistake):
+            first, *others = task.seeds
+            try:
+                self._case(clause, case, first)
+            except Mistake:
+                # A method that passed the visible case must not lose to one unlucky hidden draw.
+                if self.visible or not others:
+                    raise
+                for seed in others:
                     self._case(clause, case, seed)
-                    break
-            else:
-                self._case(clause, case, last)
         return remark
 
     def _attempts(self, calls: list[tuple]) -> list[Outcome]:
@@ -117,9 +118,6 @@ class Trial:
         detail = f"  {self._call(task.examples[shown][1])}{self._result(outcome, right)}"
         if not (sentence or task.draws) and self.visible:
             place, worked = self._turning_point(shown)
-            # What is right says less than which part or clause is wrong.
-            if place.startswith("On line") and (self._parts(outcomes) or self._clauses(failing)):
-                place = ""
             detail += worked
         named = bool(sentence)
         sentence = sentence or compare.symptom(outcome["value"], right) or BARE
@@ -237,28 +235,24 @@ class Trial:
 
     def _turning_point(self, shown: int) -> tuple[str, str]:
         task = self.task
-        on_the_way = dict(enumerate(task.on_the_way)).get(shown, {})
-        search = task.examples[shown][1], task.expected[shown], on_the_way, task.tol
-        name, verdict, place, piece = source.beside(self.answer, tracing.turning_point, *search)
+        on_the_way = dict(enumerate(task.on_the_way))
+        examples = [
+            (task.examples[n][1], task.expected[n], on_the_way.get(n, {}))
+            for n in dict.fromkeys([shown, *on_the_way])
+        ]
+        name, place, piece = source.beside(self.answer, tracing.turning_point, examples, task.tol)
         worked = ""
-        if name in on_the_way and name not in task.parts:
-            value = compare.brief(on_the_way[name])
+        if name in examples[0][2] and name not in task.parts:
+            value = compare.brief(examples[0][2][name])
             worked = f"\n  On the way, one right method finds {name.replace('_', ' ')} = {value}"
-        if verdict != "right" and (line := self._place(place, piece)):
-            if verdict == "wrong":
-                return f"One value on the way is wrong, and what follows it works. {line}", worked
-            return line.replace("Look again at", "Print your values, and begin around"), worked
-        if piece and self.vouch(piece):
-            right = f"On line {int(place[0])}, `{piece}` is right."
-            return f"{right} The mistake comes after that.", worked
-        return "", worked
+        return self._place(place, piece, "A value goes wrong at or before"), worked
 
-    def _place(self, place: Any, piece: str = "") -> str:
+    def _place(self, place: Any, piece: str = "", opening: str = "Look again at") -> str:
         line, text = place or (0, "")
         if not (text and self.vouch(text)):
             return ""
         at = f", at `{piece}`" if piece and piece in text and 2 * len(piece) < len(text) else ""
-        return f"Look again at line {int(line)}{at}:  `{text}`"
+        return f"{opening} line {int(line)}{at}:  `{text}`"
 
     def _call(self, arguments: tuple) -> str:
         given = zip(self.task.parameters[self.task.draws :], arguments)

@@ -177,7 +177,7 @@ def _rewrites(node: ast.AST, variables: list[str]) -> Edits:
             for keyword in keywords:
                 yield "option", _like(node, keywords=[k for k in keywords if k is not keyword])
             inner = [
-                *arguments[:1],
+                *arguments,
                 *([function.value] if isinstance(function, ast.Attribute) else []),
             ]
             rounds = ast.unparse(function).endswith(("round", "int", "floor", "ceil"))

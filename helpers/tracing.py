@@ -1,9 +1,10 @@
-"""Find the place of a mistake by the values on the way: which are right, and which one matters."""
+"""Find the place of a mistake by the values on the way: which one, put right, mends the result."""
 
 import ast
 import copy
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -51,48 +52,41 @@ def values_on_the_way(answer: Any, arguments: tuple) -> list[tuple[ast.expr, np.
 
 
 def turning_point(
-    answer: Any, arguments: tuple, right: Any, on_the_way: dict[str, Any], tol: float
-) -> tuple[str, str, tuple[int, str], str]:
-    """A value of the reference's that the answer lacks, and a place in the answer.
+    answer: Any, examples: list[tuple[tuple, Any, dict[str, Any]]], tol: float
+) -> tuple[str, tuple[int, str], str]:
+    """A value of the reference's that the answer lacks, and where it should have been found.
 
-    The place is "wrong" if the result comes out right once it is given that value. Failing that, it
-    is "near": the most like that value. If no value is lacking, it is the last that is "right".
+    Each example has its arguments, its result and its values on the way. A place counts only if
+    every example comes out right once it is given that value there.
     """
+    arguments, _, on_the_way = examples[0]
     steps = values_on_the_way(answer, arguments)
     found = {
         name: next((node for node, own in steps if compare.same(own, value, tol)), None)
         for name, value in on_the_way.items()
     }
     missing = [name for name, node in found.items() if not node]
-    unmatched = [(node, own) for node, own in steps if node not in found.values()]
+    unmatched = [node for node, _ in steps if node not in found.values()]
 
-    def at(node: ast.expr) -> tuple[tuple[int, str], str]:
-        function = source.own_functions(answer)[0]
-        return source.place(function, node), source.piece(function, node)
+    def mends(node: ast.expr, name: str, given: tuple, right: Any, values: dict[str, Any]) -> bool:
+        def note(seen: ast.expr, own: Any) -> Any:
+            return _in_the_form_of(own, values[name]) if _span(seen) == _span(node) else own
 
-    def note(node: ast.expr, own: Any) -> Any:
-        same_place = (node.lineno, node.col_offset, node.end_col_offset) == place
-        return _in_the_form_of(own, on_the_way[name]) if same_place else own
+        with suppress(Exception):
+            result = _watched(answer, note)(*copy.deepcopy(given))
+            return compare.same(compare.settled(result), right, tol)
+        return False
 
-    with suppress(Exception, TooSlow), limited(0.5), quiet():
-        patched = _watched(answer, note)
-        for name, (node, _) in ((name, step) for name in missing for step in unmatched):
-            place = node.lineno, node.col_offset, node.end_col_offset
-            with suppress(Exception):
-                if compare.same(compare.settled(patched(*copy.deepcopy(arguments))), right, tol):
-                    return name, "wrong", *at(node)
-    if missing:
-        wanted = on_the_way[missing[0]]
-        alike = [
-            (np.abs(own - wanted).sum(), node)
-            for node, own in unmatched
-            if own.dtype.kind == "f" and own.shape == np.shape(wanted) and np.isfinite(own).all()
-        ]
-        nearest = min(alike, key=lambda pair: pair[0], default=None)
-        return missing[0], "near", *(at(nearest[1]) if nearest else ((0, ""), ""))
-    # A small whole number may turn up by chance.
-    sure = [node for name, node in found.items() if node and np.size(on_the_way[name]) > 1]
-    return "", "right", *(at(sure[-1]) if sure else ((0, ""), ""))
+    with suppress(TooSlow), limited(0.5), quiet():
+        for name, node in product(missing, unmatched):
+            if all(mends(node, name, *example) for example in examples if name in example[2]):
+                function = source.own_functions(answer)[0]
+                return name, source.place(function, node), source.piece(function, node)
+    return "".join(missing[:1]), (0, ""), ""
+
+
+def _span(node: ast.expr) -> tuple:
+    return node.lineno, node.col_offset, node.end_col_offset
 
 
 def _in_the_form_of(own: Any, value: np.ndarray) -> Any:

@@ -505,7 +505,7 @@ def plan_reserves(plan_reserves, rng):
     )
     check.that(
         reserves.std() > 0.1 * reserves.mean(),
-        "The reserves hardly move. They need a feature that measures the size of recent losses, and no penalty that shrinks its weight to zero.",
+        "The reserves hardly move. Look at three things: does a feature measure the size of recent losses, does the model fit a high quantile and not the mean, and is it free of a penalty?",
         found,
     )
     check.that(

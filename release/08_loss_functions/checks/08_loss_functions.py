@@ -98,7 +98,7 @@ def _case_9(plan_reserves, rng):
     own, fixed = (20 * metrics.mean_pinball_loss(later, r, alpha=0.95) for r in (reserves, constant))
     found = f'They cost {own:.2f} a day, against {fixed:.2f} for a constant.'
     check.that(np.mean(later <= reserves) > 0.75, 'The reserves are breached far too often. Get the level right first.', found)
-    check.that(reserves.std() > 0.1 * reserves.mean(), 'The reserves hardly move. They need a feature that measures the size of recent losses, and no penalty that shrinks its weight to zero.', found)
+    check.that(reserves.std() > 0.1 * reserves.mean(), 'The reserves hardly move. Look at three things: does a feature measure the size of recent losses, does the model fit a high quantile and not the mean, and is it free of a penalty?', found)
     check.that(own < 0.9 * fixed, "The reserves do not save a tenth of a constant's cost. Check that they follow the size of recent losses: a window of a few days is too noisy, and one of a year is too slow.", found)
 def _examples_10(rng):
     yield ('the two costs are equal', returns(rng, 5), 2, 2)
