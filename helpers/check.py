@@ -16,7 +16,12 @@ OPTIONS = ("a", "b", "c", "d")
 
 def lesson(unit: str) -> None:
     """Say, in the set-up cell, which unit the checks below belong to."""
-    session.current.get().unit = unit
+    now = session.current.get()
+    # One kernel may run another lesson. IPython would forget a new session after this cell.
+    if now.unit not in ("", unit):
+        vars(now).clear()
+        vars(now).update(vars(session.Session()))
+    now.unit = unit
     units.prepare(unit)
 
 

@@ -153,6 +153,12 @@ def test_a_new_kernel_is_told_to_run_the_cells_above(kernel, capsys):
     assert "Run the cells above first" in capsys.readouterr().out
 
 
+def test_another_lesson_in_the_same_kernel_starts_afresh(kernel, kinds):
+    kernel(kinds.coding[0].reference, "check.answer(rates)", "check.lesson('21_other')")
+    assert kernel("check.answer(rates)").startswith("○ Not checked")
+    assert session.current.get().results == {}
+
+
 def test_the_released_checks_hold_no_answer(shipped):
     text = shipped.read_text()
     assert "Those are shares of all" in text
