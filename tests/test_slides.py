@@ -15,10 +15,11 @@ from course.slides import prose
 from course.slides.deck import Kind, Slide, slides_of
 from course.slides.notes import notes_page
 from course.slides.outline import outline
-from course.slides.write import deck_page
+from course.slides.write import class_results, deck_page
 from course.store.masters import load_unit
-from tests.release.editing import TEST, add_unit, graded_cell
+from tests.release.editing import TEST, add_unit, cells_of, graded_cell
 from tests.term import graded_course, mlfin
+from tests.test_report import record, result
 
 REPAIR = """\
 def mean(prices):
@@ -172,3 +173,18 @@ def test_the_command_draws_figures_and_reports_the_class(
     notes = (course.root / f"reports/{unit.name}-teaching-notes.html").read_text(encoding="utf-8")
     found = unescape(notes.split("What your class found hard")[1].split("Mistakes to expect")[0])
     assert wrong.diagnosis in found and "(2 of 2)" in found
+
+
+def test_the_notes_leave_out_the_excused_and_work_on_other_exercises(course, unit):
+    def found_hard():
+        return [item.mistakes for item in class_results(course, unit).items if item.mistakes]
+
+    slips = {who: result(unit, {"u02-grid-test": f"The slip of {who}."}) for who in "ab"}
+    record(course, unit, slips)
+    course.deadlines.write_text('[units.02]\nexcused = ["b"]\n')
+    assert found_hard() == [[("The slip of a.", 1)]]
+
+    with cells_of(course, unit.name) as cells:
+        cells["u02-grid-test"]["metadata"]["nbgrader"]["grade_id"] = "u02-new-test"
+    unit = load_unit(course.source(unit.name))
+    assert found_hard() == []

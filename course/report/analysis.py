@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from course.model.exercise import Exercise
+from course.model.marks import ClassMarks
 from course.model.scores import ExerciseScore, UnitScores, exercise_scores
 from course.model.unit import Unit
 
@@ -69,6 +70,14 @@ class Analysis:
     def hardest(self) -> list[Item]:
         lossy = [item for item in self.items if item.difficulty]
         return sorted(lossy, key=lambda item: -(item.difficulty or 0))[:_TO_GO_OVER]
+
+
+def analyse_class(marks: ClassMarks) -> Analysis:
+    """A group's work counts once, unless all its members are excused."""
+    work = [(mark.unit_scores, mark.lateness.excused) for mark in marks.marks if mark.unit_scores]
+    counted = {scores.student: scores for scores, excused in work if not excused}
+    left_out = {scores.student for scores, _ in work} - counted.keys()
+    return analyse(marks.unit, list(counted.values()), len(left_out))
 
 
 def analyse(unit: Unit, submissions: list[UnitScores], excused: int = 0) -> Analysis:

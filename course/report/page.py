@@ -5,8 +5,7 @@ from pathlib import Path
 
 from course.html import template
 from course.model.errors import CourseError
-from course.model.marks import ClassMarks
-from course.report.analysis import FEWEST_TO_CORRELATE, Analysis, analyse
+from course.report.analysis import FEWEST_TO_CORRELATE, analyse_class
 from course.store import gradebook
 from course.store.deadlines import read_settings
 from course.store.folder import Course, write_whole
@@ -24,7 +23,7 @@ def write_report(course: Course, wanted: Sequence[str] = ()) -> Path:
         for name in reversed(names):
             if unit_scores(book, name):
                 unit = load_unit(course.source(name))
-                analyses.append(_analyse(class_marks(course, book, unit, roster, settings)))
+                analyses.append(analyse_class(class_marks(course, book, unit, roster, settings)))
             elif wanted:
                 raise CourseError(
                     f"Nothing in {name} has been graded yet. Run `mlfin grade` first."
@@ -37,11 +36,3 @@ def write_report(course: Course, wanted: Sequence[str] = ()) -> Path:
         path = course.root / "reports" / f"{'+'.join(stems) if wanted else 'term'}.html"
         write_whole(path, page.encode())
     return path
-
-
-def _analyse(marks: ClassMarks) -> Analysis:
-    """A group's work counts once, unless all its members are excused."""
-    work = [(mark.unit_scores, mark.lateness.excused) for mark in marks.marks if mark.unit_scores]
-    counted = {scores.student: scores for scores, excused in work if not excused}
-    left_out = {scores.student for scores, _ in work} - counted.keys()
-    return analyse(marks.unit, list(counted.values()), len(left_out))

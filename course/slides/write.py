@@ -7,19 +7,23 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from course.html import template
+from course.model.marks import mark_class
 from course.model.notebook import Role, new_cell, role
 from course.model.unit import Unit
 from course.model.wording import counted
 from course.release import bundle, leaks
 from course.release.pictures import embed_pictures
 from course.release.solved import run_solved, without_hand_in
-from course.report.analysis import Analysis, analyse
+from course.report.analysis import Analysis, analyse, analyse_class
 from course.slides.deck import Slide, slides_of
 from course.slides.notes import notes_page
 from course.slides.outline import Part, outline
 from course.store import gradebook
+from course.store.deadlines import read_settings
+from course.store.enrolments import read_class_list
 from course.store.folder import Course, write_whole
 from course.store.masters import load_units
+from course.store.roster import Roster
 from course.store.scores import unit_scores
 
 # A projector needs more pixels than a notebook. Sliders save their own pictures.
@@ -40,7 +44,7 @@ def write_slides(course: Course, wanted: Sequence[str] = ()) -> Iterator[str]:
             deck = course.students_zip.with_name(f"{unit.name}-slides.html")
             notes = course.root / "reports" / f"{unit.name}-teaching-notes.html"
             write_whole(deck, deck_page(unit, slides, course.settings.title).encode())
-            write_whole(notes, notes_page(unit, lecture, _results(course, unit)).encode())
+            write_whole(notes, notes_page(unit, lecture, class_results(course, unit)).encode())
             yield f"Wrote {deck} ({counted(len(slides), 'slide')})."
             yield f"Wrote {notes}, for staff only."
 
@@ -66,8 +70,16 @@ def _with_figures(unit: Unit, folder: Path) -> list[Part]:
     return outline(unit, list(cells))
 
 
-def _results(course: Course, unit: Unit) -> Analysis:
+def class_results(course: Course, unit: Unit) -> Analysis:
+    """Unlike the report, a lecture does not wait for work that is still to be graded."""
     if not course.gradebook.exists():
         return analyse(unit, [])
     with course.locked(), gradebook.opened(course) as book:
-        return analyse(unit, unit_scores(book, unit.name))
+        # Work that was graded before an exercise was added or removed no longer fits the lesson.
+        graded = {
+            scores.student: scores
+            for scores in unit_scores(book, unit.name)
+            if scores.scores.keys() == unit.points.keys()
+        }
+        class_list = read_class_list(course, unit.name, Roster.load(course), graded)
+    return analyse_class(mark_class(unit, class_list, graded, read_settings(course)))
