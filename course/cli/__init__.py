@@ -5,21 +5,26 @@ from typing import Annotated
 
 import typer
 
-from course.cli import folder, grading, lecturing, lms, marking, proving, returning, term
+from course.cli import folder, grading, lms, marking, proving, publishing, returning
 from course.cli.common import app
 from course.model.errors import CourseError
 
 # In the order of a term, which is how the help lists them.
 for _command in (
-    *folder.COMMANDS,
+    folder.init,
+    folder.upgrade,
+    publishing.release,
+    publishing.site,
     *proving.COMMANDS,
-    lecturing.slides,
+    publishing.slides,
     lms.collect,
     *grading.COMMANDS,
     marking.mark,
-    *returning.COMMANDS,
+    returning.feedback,
+    returning.report,
     lms.export,
-    *term.COMMANDS,
+    returning.similar,
+    publishing.solutions,
 ):
     app.command()(_command)
 
@@ -45,6 +50,8 @@ def _options(
 def main() -> None:
     # A name that the terminal's encoding lacks must not end a command half-way through its report.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # nbformat would spend over a second on this package's grammars, which no notebook needs.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     try:
         app()
     except (CourseError, OSError) as error:

@@ -1,5 +1,6 @@
 """What every command shares."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,9 @@ Units = Annotated[
     list[str] | None,
     typer.Argument(metavar="[UNIT]...", help="Units, by name or number. Default: all."),
 ]
+NamedUnits = Annotated[
+    list[str], typer.Argument(metavar="UNIT...", help="Units, by name or number.")
+]
 Matches = Annotated[
     list[str] | None,
     typer.Option(metavar="KEY=STUDENT", help="Say whose unmatched work is. It is remembered."),
@@ -35,3 +39,8 @@ def here() -> Course:
 def say(line: str) -> None:
     """Print a line that may quote a student's file name, without its control characters."""
     print("".join(char if char.isprintable() or char == "\n" else "?" for char in line))
+
+
+def say_each(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)

@@ -1,4 +1,4 @@
-"""The commands that make a course folder and hand out its units."""
+"""The commands that make a course folder and keep it up to date."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,16 +15,6 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     course = create(folder)
     say(f"Made a course of {len(course.unit_names())} units in {course.root}.")
     say("It holds the solutions, so keep it private. Next, run `mlfin release` inside it.")
-
-
-def release(units: Units = None) -> None:
-    """Write the student notebooks and the students' ZIP."""
-    from course.release import publish
-
-    course = here()
-    for released in publish.release(course, units or ()):
-        say(f"Released {released.name}: {sum(released.points.values()):g} points")
-    say(f"Give students {course.students_zip}")
 
 
 def upgrade(units: Units = None) -> None:
@@ -49,20 +39,3 @@ def upgrade(units: Units = None) -> None:
         say("Students get these changes with your next `mlfin release`.")
     else:
         say("Nothing was changed.")
-
-
-def site(
-    folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="Default: build/site in the course.")
-    ] = None,
-) -> None:
-    """Build the students' site from the released units."""
-    from course.site.build import build
-
-    course = here()
-    folder = (folder or course.root / "build" / "site").resolve()
-    build(course, folder, say)
-    say(f"Open {folder / 'index.html'}")
-
-
-COMMANDS = (init, upgrade, release, site)

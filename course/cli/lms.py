@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from course.cli.common import Matches, Units, here, say
+from course.cli.common import Matches, Units, here, say_each
 
 
 def collect(
@@ -32,8 +32,7 @@ def collect(
     course = here()
     for unit in course.unit_names(units):
         done = intake.collect(course, unit, download, roster, matches=match, lms=lms, groups=groups)
-        for line in done.lines():
-            say(line)
+        say_each(done.lines())
 
 
 def export(
@@ -59,7 +58,7 @@ def export(
     """Write the grades, alone or filled into the LMS's own sheet."""
     from course.export.grades import export as export_grades
 
-    for line in export_grades(
+    done = export_grades(
         here(),
         units or [],
         output,
@@ -68,5 +67,5 @@ def export(
         out_of=out_of,
         autograded_only=autograded_only,
         matches=match,
-    ):
-        say(line)
+    )
+    say_each(done)

@@ -1,6 +1,6 @@
 """The commands that tell students and staff how it went."""
 
-from course.cli.common import Units, here, say
+from course.cli.common import NamedUnits, Units, here, say, say_each
 
 
 def feedback(units: Units = None) -> None:
@@ -8,8 +8,7 @@ def feedback(units: Units = None) -> None:
     from course.feedback.pages import write_feedback
 
     for returned in write_feedback(here(), units or ()):
-        for line in returned.lines():
-            say(line)
+        say_each(returned.lines())
 
 
 def report(units: Units = None) -> None:
@@ -19,4 +18,8 @@ def report(units: Units = None) -> None:
     say(f"Wrote {write_report(here(), units or ())}")
 
 
-COMMANDS = (feedback, report)
+def similar(units: NamedUnits) -> None:
+    """Show pairs of submissions that are unusually alike."""
+    from course.similar.page import write_similar
+
+    say_each(write_similar(here(), units))
