@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from course.cli.common import here, say
+from course.cli.common import here, say, say_each
 from course.model.wording import counted
 
 
@@ -25,7 +25,8 @@ def mark(
     ] = None,
 ) -> None:
     """Mark written answers in the browser, and settle work that the grader held."""
-    from course.mark import merging, page, server, sharing
+    from course.mark import merging, page
+    from course.mark.progress import progress
     from course.store import gradebook
     from course.store.masters import load_units
 
@@ -35,13 +36,17 @@ def mark(
         if changed := page.bring_up_to_date(book, loaded):
             say(f"Changed    {counted(changed, 'mark')}, to follow the master's marking scheme.")
         if merge:
-            say("\n".join(merging.merge(book, loaded, merge)))
+            say_each(merging.merge(book, loaded, merge))
         if share:
-            say("\n".join(sharing.share(book, loaded, share)))
-        say("\n".join(server.progress(book, loaded)))
+            from course.mark import sharing
+
+            say_each(sharing.share(book, loaded, share))
+        say_each(progress(book, loaded))
     if not (share or merge):
         import asyncio
         from contextlib import suppress
+
+        from course.mark import server
 
         with suppress(KeyboardInterrupt):
             asyncio.run(server.serve(course, loaded, _open))

@@ -9,11 +9,9 @@ import re
 
 from course.html import template
 from course.model.deadlines import ON_TIME, Lateness
-from course.model.exercise import Exercise
 from course.model.scores import UnitScores, exercise_scores
 from course.model.unit import Unit
 
-_HEADINGS_AND_HINTS = re.compile(r"\A(?:\s*#+ .*)+|(?s:<details>.*?</details>)")
 _ONE_LETTER = re.compile(r"""\s*\w+ *= *(["'])([A-Za-z])\1 *(?:#.*)?\s*""")
 
 
@@ -29,14 +27,8 @@ def page(unit: Unit, scores: UnitScores, lateness: Lateness = ON_TIME, name: str
         max_points=max_points,
         lateness=lateness,
         penalty=lateness.penalty(scores.total, max_points),
-        question=_question,
         letter=_letter,
     )
-
-
-def _question(exercise: Exercise) -> str:
-    """The task without its hints, or its heading, which the page has already."""
-    return _HEADINGS_AND_HINTS.sub("", exercise.task)
 
 
 def _letter(answer: str) -> str:

@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from course.html.markdown import markdown, markdown_line
+from course.html.markdown import markdown, markdown_line, task_html
 from course.model.exercise import Quiz, Written
 from course.model.wording import counted
 
@@ -18,6 +18,7 @@ _templates.filters |= {
     "counted": counted,
     "markdown": markdown,
     "markdown_line": markdown_line,
+    "task_html": task_html,
     "points": lambda value: f"{round(value, 2):g}".replace("-", "−"),
 }
 _templates.tests["written"] = lambda exercise: isinstance(exercise, Written)

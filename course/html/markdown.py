@@ -18,6 +18,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 _DATA_URL = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
 _PICTURE = re.compile(r"picture:\d+")
 _IMG_TAG = re.compile(rf"< ?img\b[^<>]*?({_PICTURE.pattern})[^<>]*>", re.I)
+_HEADINGS_AND_HINTS = re.compile(r"\A(?:\s*#+ .*)+|(?s:<details>.*?</details>)")
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|DeclareMathOperator)(?![A-Za-z])")
 # What lays a formula out. `\href`, `\style` and their like must not reach the page.
 _LAYOUT = {
@@ -43,7 +44,7 @@ def markdown(text: str) -> Markup:
     def put_back(source: re.Match[str]) -> str:
         return f'src="{pictures.pop(source[1], "")}"'
 
-    page = _blocks(_IMG_TAG.sub(r"![](\1)", _DATA_URL.sub(take_out, text)))
+    page = _parser.render(_IMG_TAG.sub(r"![](\1)", _DATA_URL.sub(take_out, text)))
     return Markup(re.sub(f'src="({_PICTURE.pattern})"', put_back, page))
 
 
@@ -54,9 +55,9 @@ def markdown_line(text: str) -> Markup:
 
 
 @lru_cache(maxsize=256)
-def _blocks(text: str) -> str:
-    """Cached, since every student's page has the same questions."""
-    return _parser.render(text)
+def task_html(task: str) -> Markup:
+    """An exercise's task without its hints, or its heading, which a page has already."""
+    return markdown(_HEADINGS_AND_HINTS.sub("", task))
 
 
 def _formula(_: RendererHTML, tokens: Sequence[Token], place: int, *__: Any) -> str:

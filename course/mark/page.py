@@ -10,8 +10,7 @@ from importlib.resources import files
 from markupsafe import Markup
 
 from course.html import template
-from course.html.markdown import markdown, markdown_line
-from course.mark.alike import in_order
+from course.html.markdown import markdown, markdown_line, task_html
 from course.model.errors import CourseError
 from course.model.exercise import Written
 from course.model.notebook import Cell, Role, role
@@ -24,7 +23,6 @@ from course.store.scores import students_with_results, unit_scores
 from course.store.submissions import reconcile
 from course.store.written import Answer
 
-_HINTS = re.compile(r"\A(?:\s*#+ .*)+|(?s:<details>.*?</details>)")
 _SCHEME_HEADING = re.compile(r"^\W*Marking scheme\W*\Z|^#+ (?:BEGIN|END) [A-Z ]+$", re.M | re.I)
 
 
@@ -43,10 +41,9 @@ def bring_up_to_date(book: Gradebook, unit: Unit) -> int:
 
 
 def read_answers(book: Gradebook, unit: Unit) -> list[Answer]:
-    """Question by question, with alike answers together."""
+    """Question by question."""
     with book.transaction():
-        found = [written.read_answers(book, unit.name, one.id) for one in questions(unit)]
-    return [answer for answers in found for answer in in_order(answers)]
+        return [a for one in questions(unit) for a in written.read_answers(book, unit.name, one.id)]
 
 
 def common_state(book: Gradebook, unit: Unit, marker: str) -> dict:
@@ -60,7 +57,7 @@ def common_state(book: Gradebook, unit: Unit, marker: str) -> dict:
                 "id": question.id,
                 "title": question.title,
                 "max_points": question.max_points,
-                "task": markdown(_HINTS.sub("", question.task)),
+                "task": task_html(question.task),
                 "model": markdown(_SCHEME_HEADING.sub("", RUBRIC_ITEM.sub("", question.reference))),
             }
             for question in questions(unit)

@@ -10,18 +10,18 @@ from socket import socket
 from tornado import httpserver, netutil, web
 
 from course.mark import changes, page, settling
+from course.mark.alike import in_order
 from course.mark.changes import INSTRUCTOR, BadChange
 from course.model.errors import CourseError
 from course.model.rubric import Item
 from course.model.unit import Unit
-from course.model.wording import counted, listed
 from course.store import gradebook, held, rubrics, written
 from course.store.enrolments import read_class_list
 from course.store.folder import Course
 from course.store.gradebook import Gradebook
 from course.store.masters import load_unit
 from course.store.roster import Roster
-from course.store.scores import students_with_results, unit_scores
+from course.store.scores import students_with_results
 from course.store.written import Answer
 
 _HOST = "127.0.0.1"
@@ -44,7 +44,9 @@ class Desk:
             return entry | {"name": names.get(entry["student"]) or entry["student"]}
 
         return page.common_state(book, unit, INSTRUCTOR) | {
-            "answers": [named(_entry(answer)) for answer in page.read_answers(book, unit)],
+            "answers": [
+                named(_entry(answer)) for answer in in_order(page.read_answers(book, unit))
+            ],
             "held": [named(settling.describe(unit, w)) for w in held.read_held(book, unit.name)],
         }
 
@@ -119,7 +121,7 @@ async def serve(course: Course, unit: Unit, ready: Callable[[str], None]) -> Non
     """Run until cancelled. `ready` is given the page's address."""
     desk = Desk(course, unit)
     with gradebook.opened(course) as book:
-        sockets = _listen(desk.state(book, {})["assignment"])
+        sockets = _listen(written.assignment_id(book, unit.name))
     routes = [web.url(r"/(|content|save|settle)", _Handler, {"desk": desk})]
     # The usual log would repeat the token in every line.
     server = httpserver.HTTPServer(web.Application(routes, log_function=lambda _: None))
@@ -138,19 +140,3 @@ def _listen(assignment: str) -> list[socket]:
         return netutil.bind_sockets(20_000 + int(assignment, 16) % 10_000, _HOST)
     except OSError:
         return netutil.bind_sockets(0, _HOST)
-
-
-def progress(book: Gradebook, unit: Unit) -> list[str]:
-    """What is left to do."""
-    marks = [answer.mark for answer in page.read_answers(book, unit)]
-    done = sum(mark.adjustment is not None for mark in marks)
-    lines = [f"{unit.name}: {done:,} of {counted(len(marks), 'written answer')} marked."]
-    if to_review := sum(mark.flagged or bool(mark.rivals) for mark in marks):
-        lines.append(f"To review  {counted(to_review, 'answer')} with a flag or another mark.")
-    on_page = {work.student: work.settled for work in held.read_held(book, unit.name)}
-    if waiting := sum(not settled for settled in on_page.values()):
-        lines.append(f"Held       {counted(waiting, 'submission')} for you to settle.")
-    problems = [one.student for one in unit_scores(book, unit.name) if one.problem]
-    if others := [student for student in problems if student not in on_page]:
-        lines.append(f"No score   {listed(others)}. Run `mlfin grade` to see why.")
-    return lines

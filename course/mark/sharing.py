@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 
 from course.mark import page
+from course.mark.alike import in_order
 from course.mark.changes import INSTRUCTOR
 from course.model.enrolments import Enrolment
 from course.model.errors import CourseError
@@ -28,7 +29,7 @@ _NAME = re.compile(r"\w(?:[\w .'-]{0,58}\w)?")
 
 def share(book: Gradebook, unit: Unit, names: Sequence[str]) -> list[str]:
     """Write each assistant's page, and say what to send to whom."""
-    answers = page.read_answers(book, unit)
+    answers = in_order(page.read_answers(book, unit))
     earlier = {name for answer in answers for name in answer.dealt_to}
     team = _team(names, earlier | {marker for marker, _ in written.read_merged(book, unit.name)})
     waiting = [a for a in answers if a.mark.adjustment is None and not a.mark.disputed]

@@ -3,7 +3,9 @@
 import json
 import tarfile
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from bs4 import BeautifulSoup
@@ -251,6 +253,18 @@ def test_alike_answers_come_together(course):
     order = [a.text for a in alike.in_order([replace(some, text=text) for text in texts])]
     for one, other in ((0, 3), (2, 4)):
         assert abs(order.index(texts[one]) - order.index(texts[other])) == 1
+
+
+def test_a_large_class_is_put_in_order_without_comparing_every_two(course, monkeypatch):
+    with gradebook.opened(course) as book:
+        some = written.read_answers(book, LESSON, WRITTEN)[0]
+    themes = ["loans fail together", "its mean moves daily"]
+    texts = [f"{themes[number % 2]} {number}" for number in range(4 * alike.MOST_COMPARED)]
+    monkeypatch.setattr(alike, "squareform", compared := Mock(wraps=alike.squareform))
+    order = [a.text for a in alike.in_order([replace(some, text=text) for text in texts])]
+    assert sorted(order) == sorted(texts)
+    assert len(list(groupby(text.split()[0] for text in order))) == len(themes)
+    assert max(len(call.args[0]) for call in compared.call_args_list) == alike.MOST_COMPARED
 
 
 def total(course, student):
