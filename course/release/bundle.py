@@ -12,8 +12,10 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import helpers
 from course.model.unit import Unit
@@ -66,6 +68,13 @@ def unpack(packed: bytes, place: Path) -> dict[str, Path]:
         archive.extractall(place)
         paths = [Path(name) for name in archive.namelist() if name.endswith(".ipynb")]
     return {path.stem: place / path for path in paths if path.parts[1] in (path.name, path.stem)}
+
+
+@contextmanager
+def unpacked(course: Course, units: Sequence[Unit]) -> Iterator[dict[str, Path]]:
+    """Each unit's notebook as a student would have it, in a temporary folder."""
+    with TemporaryDirectory() as temporary:
+        yield unpack(pack(course, units), Path(temporary))
 
 
 def build(course: Course, units: Mapping[str, Files], occasion: Sequence[str] = ()) -> bytes:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
@@ -21,37 +20,28 @@ from course.store.masters import load_unit, load_units
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A release that has passed every check, and is not yet written."""
-
-    units: list[Unit]
-    files: dict[str, dict[str, bytes]]
-    students_zip: bytes
-
-
 def release(course: Course, wanted: Sequence[str] = ()) -> list[Unit]:
     """Release every unit, or those named. The ZIP holds all that `release/` then holds."""
     with course.locked():
-        ready = draft(course, wanted)
+        if origins.load(course).upgrading:
+            raise CourseError("An upgrade was interrupted. Run `mlfin upgrade` again to finish it.")
+        units = load_units(course, wanted)
+        for unit in units:
+            _refuse_bad_metadata(unit)
+            totals.refuse_wrong_totals(unit)
+        fresh = {unit.name: unit_files(unit) for unit in units}
+        packed = _checked_zip(course, units, fresh)
         with gradebook.opened(course) as book:
-            for unit in ready.units:
+            for unit in units:
                 gradebook.register(book, unit)
-                _write(course.release(unit.name), ready.files[unit.name])
-        write_whole(course.students_zip, ready.students_zip)
+                _write(course.release(unit.name), fresh[unit.name])
+        write_whole(course.students_zip, packed)
     _name_missing_packages(course)
-    return ready.units
+    return units
 
 
-def draft(course: Course, wanted: Sequence[str] = ()) -> Draft:
-    """Raise what `release` would raise, and write nothing."""
-    if origins.load(course).upgrading:
-        raise CourseError("An upgrade was interrupted. Run `mlfin upgrade` again to finish it.")
-    units = load_units(course, wanted)
-    for unit in units:
-        _refuse_bad_metadata(unit)
-        totals.refuse_wrong_totals(unit)
-    fresh = {unit.name: unit_files(unit) for unit in units}
+def _checked_zip(course: Course, units: list[Unit], fresh: Mapping[str, bundle.Files]) -> bytes:
+    """The ZIP of these units' `fresh` files and of the earlier releases. Raise if it leaks."""
     files = {
         name: fresh.get(name) or released_files(course.release(name))
         for name in course.unit_names()
@@ -64,7 +54,7 @@ def draft(course: Course, wanted: Sequence[str] = ()) -> Draft:
         leaks.secrets(shipped),
         leaks.private_files(course, shipped),
     )
-    return Draft(units, fresh, packed)
+    return packed
 
 
 def _refuse_bad_metadata(unit: Unit) -> None:

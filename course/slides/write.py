@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
 
@@ -35,8 +34,7 @@ __import__("matplotlib").rc("savefig", dpi=200)"""
 def write_slides(course: Course, wanted: Sequence[str] = ()) -> Iterator[str]:
     """Yield what to tell the instructor, as each unit is done."""
     units = load_units(course, wanted)
-    with TemporaryDirectory() as temporary:
-        notebooks = bundle.unpack(bundle.pack(course, units), Path(temporary))
+    with bundle.unpacked(course, units) as notebooks:
         for unit in units:
             parts = _with_figures(unit, notebooks[unit.name].parent)
             lecture = [(part, slides_of(part, parts)) for part in parts]

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from course.model.errors import CourseError
 from course.release import bundle
@@ -27,8 +25,7 @@ def write_solutions(course: Course, wanted: Sequence[str], anyway: bool = False)
         refusal = "No solutions were written, since students may still hand in."
         raise CourseError("\n  ".join([refusal, *reasons, "To write them now, add --anyway."]))
     yield from (f"Warning    {reason}" for reason in reasons)
-    with TemporaryDirectory() as temporary:
-        notebooks = bundle.unpack(bundle.pack(course, units), Path(temporary))
+    with bundle.unpacked(course, units) as notebooks:
         for unit in units:
             solved = notebook_file(solved_notebook(unit, notebooks[unit.name].parent))
             path = course.students_zip.with_name(f"{unit.name}-solutions.ipynb")
