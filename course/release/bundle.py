@@ -1,6 +1,6 @@
 """The students' ZIP. It can be unpacked, or installed with pip.
 
-mlfin-students-3-9f2c/     a new name for each release, so that unpacking overwrites no work
+mlfin-students-3-9f2c/     a new name for each release, so that a later ZIP overwrites no work
     helpers/  START_HERE.md  ...
     01_lesson.ipynb  checks/01_lesson.py
     12_with_data/          a unit with data has a folder, so that no two units' files collide
