@@ -1,6 +1,7 @@
 """Rank pairs of submissions by the rare phrases and rare mistakes that they share."""
 
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -83,9 +84,13 @@ def alike_pairs(unit: Unit, works: Sequence[Work]) -> list[Pair]:
             continue
         read = phrase_reader(unit, exercise)
         given = {text for cell in unit.released["cells"] for text, _, _ in read(cell["source"])}
+        phrases = {
+            answer: {sys.intern(text) for text, _, _ in read(answer)} - given
+            for answer in {work.answers[exercise.id] for work in works}
+        }
         own = []
         for work, earlier in zip(works, seen):
-            own.append({text for text, _, _ in read(work.answers[exercise.id])} - given - earlier)
+            own.append(phrases[work.answers[exercise.id]] - earlier)
             earlier |= own[-1]
         for key, likeness in (*_alike_answers(exercise, own), *_rare_mistakes(exercise, works)):
             found[key].append(likeness)
@@ -115,15 +120,16 @@ def _alike_answers(
     rare = set(vectorizer.get_feature_names_out()[is_rare])
     weighted = has.multiply(weights).tocsr()
     weighted.eliminate_zeros()
-    shared, totals = (weighted @ has.T).tocoo(), has @ weights
-    shares = shared.data / np.sqrt(totals[shared.row] * totals[shared.col])
+    holders, totals = weighted.sign().T.tocsr(), has @ weights
     least = LEAST_SHARE_OF_PROSE if is_prose else LEAST_SHARE_OF_CODE
-    alike = (shared.row < shared.col) & (shared.data >= LEAST_IN_ANSWER) & (shares >= least)
-    for first, second, weight, share in zip(
-        shared.row[alike], shared.col[alike], shared.data[alike], shares[alike]
-    ):
-        phrases = frozenset(own[first] & own[second] & rare)
-        yield (first, second), Likeness(exercise, weight, share, phrases)
+    # One answer at a time, since a table of every pair would take the square of the class.
+    for first in np.flatnonzero(totals >= LEAST_IN_ANSWER):
+        shared = weighted[first] @ holders
+        enough = (shared.indices > first) & (shared.data >= LEAST_IN_ANSWER)
+        for second, weight in zip(shared.indices[enough], shared.data[enough]):
+            if (share := weight / math.sqrt(totals[first] * totals[second])) >= least:
+                phrases = frozenset(own[first] & own[second] & rare)
+                yield (first, second), Likeness(exercise, weight, share, phrases)
 
 
 def _rare_mistakes(
