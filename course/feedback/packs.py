@@ -2,6 +2,8 @@
 
 import io
 import zipfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from course.feedback.as_notebook import as_notebook
 from course.lms.known import KNOWN
@@ -12,8 +14,16 @@ from course.model.wording import counted, listed
 from course.store.folder import Course, write_whole
 from course.store.roster import Roster
 
+#: Canvas shows feedback under the name of the student's own file, so it must open as one.
+_FORMS: dict[str, Callable[[bytes], bytes]] = {
+    "html": bytes,
+    "htm": bytes,
+    "zip": lambda page: _zipped([("feedback.html", page)]),
+    "ipynb": lambda page: as_notebook(page.decode()),
+}
 
-def write_pack(course: Course, unit: str, pages: dict[Enrolment, str]) -> list[str]:
+
+def write_pack(course: Course, unit: str, pages: dict[Enrolment, Path]) -> list[str]:
     """Write the unit's pack, if its work came from an LMS that takes one, and say what to do."""
     path = course.feedback_pack(unit)
     path.unlink(missing_ok=True)
@@ -35,15 +45,16 @@ def write_pack(course: Course, unit: str, pages: dict[Enrolment, str]) -> list[s
         attempt = origins.get(enrolment)
         key = _key(enrolment, attempt, unit, by_key) if attempt else ""
         name = lms.feedback_name(attempt.origin, key) if attempt and key else ""
-        if content := _in_the_form_of(name, page):
-            packed[name] = content
+        if form := _FORMS.get(name.lower().rpartition(".")[2]):
+            packed[name] = form, page
         else:
             left.append(enrolment.label)
     lines = []
     if left:
         lines.append(f"Left out   no fitting file in {lms.name}, so send by hand: {listed(left)}")
     if packed:
-        write_whole(path, _zipped(packed))
+        files = ((name, form(page.read_bytes())) for name, (form, page) in sorted(packed.items()))
+        write_whole(path, _zipped(files))
         where = path.relative_to(course.root).as_posix()
         lines.append(f"Upload     {where} ({counted(len(packed), 'page')}). {lms.feedback_advice}")
     return lines
@@ -63,21 +74,9 @@ def _key(enrolment: Enrolment, attempt: Attempt, unit: str, by_key: dict[str, Pe
     return sender.key if enrolment.group == holder.part_in(unit).group != "" else ""
 
 
-def _in_the_form_of(name: str, page: str) -> bytes:
-    """Canvas shows feedback under the name of the student's own file, so it must open as one."""
-    match name.lower().rpartition(".")[2]:
-        case "html" | "htm":
-            return page.encode()
-        case "zip":
-            return _zipped({"feedback.html": page.encode()})
-        case "ipynb":
-            return as_notebook(page)
-    return b""
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
+def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in sorted(files.items()):
+        for name, data in files:
             archive.writestr(name, data)
     return content.getvalue()

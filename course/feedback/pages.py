@@ -68,11 +68,11 @@ def _write(course: Course, marks: ClassMarks, chosen: Callable[[str], bool]) -> 
         path = course.feedback(scores.student, unit.name)
         if chosen(scores.student) and path not in written:
             shown = _with_pictures(course, unit, scores)
-            write_whole(path, page(unit, shown, mark.lateness, mark.enrolment.name).encode())
+            _renew(path, page(unit, shown, mark.lateness, mark.enrolment.name).encode())
             _address(path, course.submitted(scores.student, unit.name))
             written.add(path)
         if path.exists():
-            pages[mark.enrolment] = path.read_bytes().decode()
+            pages[mark.enrolment] = path
     notes = list(marks.notes)
     if marks.unmarked:
         notes.append(f"Unmarked   {counted(marks.unmarked, 'written answer')}, shown as such.")
@@ -95,6 +95,12 @@ def _address(path: Path, submitted: Path) -> None:
     """Keep beside a page the exchange's files for the attempt that it is about."""
     for name in (SECRET, "timestamp.txt"):
         if (submitted / name).is_file():
-            write_whole(path.with_name(name), (submitted / name).read_bytes())
+            _renew(path.with_name(name), (submitted / name).read_bytes())
         else:
             path.with_name(name).unlink(missing_ok=True)
+
+
+def _renew(path: Path, content: bytes) -> None:
+    """Replacing a file waits for the disk, and a second run changes few of them."""
+    if not path.exists() or path.read_bytes() != content:
+        write_whole(path, content)

@@ -5,7 +5,7 @@ from datetime import datetime
 import nbformat
 
 from benchmarks.downloads import Submission, synthetic_class, write_zip
-from tests.term import LESSON, graded_course, mlfin, work
+from tests.term import LESSON, graded_course, mlfin, tree, work
 
 CLASS = synthetic_class(3)
 DUE = 'timezone = "UTC"\npercent_per_day = 25\n[units.02]\ndue = "2026-10-06"\n'
@@ -56,3 +56,7 @@ def test_the_page_follows_the_settings_for_nbgrader_too(released_course, tmp_pat
         assert expected in page and ("late penalty" in page) == (settings == DUE)
         name = "40001-88001 - Synthetic Student0001 - Oct 7, 2026 930 AM/feedback.html"
         assert packed(course.feedback_pack(LESSON)) == {name: page.encode()}
+
+    before = tree(course.root / "feedback/40001")
+    mlfin(course, "feedback", 2)
+    assert tree(course.root / "feedback/40001") == before
