@@ -186,7 +186,8 @@ function redraw(id, basis, make) {
   if (focused) $(focused)?.focus();
 }
 
-const fragment = markup => [element("div", {innerHTML: markup})];
+const withPictures = markup => markup.replace(/src="picture:(\d+)"/g, (_, place) => `src="${state.pictures[place]}"`);
+const fragment = markup => [element("div", {innerHTML: withPictures(markup)})];
 
 function draw() {
   if (!tabs().includes(tab)) tab = tabs()[0];

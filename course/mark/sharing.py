@@ -25,6 +25,7 @@ ME = "me"
 #: How many answers to each question everyone marks, at most.
 SAMPLE = 5
 _NAME = re.compile(r"\w(?:[\w .'-]{0,58}\w)?")
+_PICTURE_SOURCE = re.compile(r'src="(data:[^"]*)"')
 
 
 def share(book: Gradebook, unit: Unit, names: Sequence[str]) -> list[str]:
@@ -90,6 +91,16 @@ def _deal(answers: list[Answer], team: list[str], kept: bool) -> dict[Answer, li
 def _page(
     book: Gradebook, unit: Unit, name: str, answers: list[Answer], hiders: dict[str, Callable]
 ) -> str:
+    # Right code draws the same figure for everyone, so the page holds each picture only once.
+    pictures: dict[str, int] = {}
+
+    def numbered(source: re.Match[str]) -> str:
+        return f'src="picture:{pictures.setdefault(source[1], len(pictures))}"'
+
+    def content(answer: Answer) -> dict[str, str]:
+        parts = page.content(book, unit, answer, hiders[answer.student])
+        return parts | {"work": _PICTURE_SOURCE.sub(numbered, parts["work"])}
+
     merged = written.read_merged(book, unit.name)
     state = page.common_state(book, unit, name) | {
         "shared": True,
@@ -101,12 +112,12 @@ def _page(
                 "exercise": answer.exercise,
                 "mark": asdict(Mark()),
                 "dealt_to": [],
-                "content": page.content(book, unit, answer, hiders[answer.student]),
+                "content": content(answer),
             }
             for answer in answers
         ],
     }
-    return page.render(unit, state)
+    return page.render(unit, state | {"pictures": list(pictures)})
 
 
 def _name_hiders(book: Gradebook, unit: Unit, answers: list[Answer]) -> dict[str, Callable]:

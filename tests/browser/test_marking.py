@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.marking import earned, mark_by_keys, save_file, served
 from course.audit.answers import filled, references
 from course.grade import batch
+from course.model.notebook import new_cell, to_bytes
 from course.store.folder import write_whole
 from course.store.masters import load_unit
 from tests.marking import ANSWERS, course_with_answers, graded_class, points
@@ -109,6 +110,22 @@ def test_a_team_marks_a_class(course, grader, tabs, tmp_path):
     }
     mlfin(course, "feedback")
     assert "1 more step?" in course.feedback("held", LESSON).read_text(encoding="utf-8")
+
+
+def test_a_shared_page_shows_everyones_figure_and_holds_it_once(course, tabs):
+    picture = PICTURE.partition(",")[2]
+    for student in ANSWERS:
+        notebook = json.loads((path := course.autograded(student, LESSON)).read_bytes())
+        figure = new_cell("code", "", "figure") | {"outputs": [{"data": {"image/png": picture}}]}
+        notebook["cells"].insert([cell["id"] for cell in notebook["cells"]].index(WRITTEN), figure)
+        path.write_bytes(to_bytes(notebook))
+    mlfin(course, "mark", 2, "--share", "A")
+    shared = course.root / "marking" / LESSON / "A.html"
+    assert shared.read_text(encoding="utf-8").count(picture) == 1
+    tab = tabs(shared.as_uri())
+    for key in ("w", "ArrowRight"):
+        press(tab, key)
+        expect(tab.locator("#work img")).to_have_js_property("naturalWidth", 1)
 
 
 def test_a_second_tab_or_a_killed_server_loses_nothing(course, browser, tabs):
