@@ -36,7 +36,7 @@ PARTS: dict[str, tuple[str, Callable[[], None]]] = {
         "planted copies, and honest pairs",
         lambda: similar.measure(checkout, options.sizes),
     ),
-    "term": ("a week's commands, by class size", lambda: term.growing(options.sizes)),
+    "term": ("every command of a term, by class size", lambda: term.growing(options.sizes)),
     "marking": ("fixed lesson: marking in a browser", marking.marking),
     "notebooks": ("each unit: what a student waits for", lambda: waiting.notebooks(names)),
     "commands": ("the other commands", lambda: waiting.commands(checkout)),
