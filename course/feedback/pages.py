@@ -26,7 +26,7 @@ SECRET = "submission_secret.txt"
 
 
 @dataclass(frozen=True)
-class Returned:
+class UnitFeedback:
     """One unit's feedback, and what the instructor should know before it goes out."""
 
     unit: str
@@ -40,7 +40,7 @@ class Returned:
 
 def write_feedback(
     course: Course, wanted: Sequence[str] = (), chosen: Callable[[str], bool] = lambda _: True
-) -> list[Returned]:
+) -> list[UnitFeedback]:
     """Write the pages of every graded unit, or of those wanted, and pack them for the LMS.
 
     A student who is not `chosen` keeps the page that they have, if any.
@@ -53,13 +53,13 @@ def write_feedback(
                 marks = class_marks(course, book, load_unit(course.source(name)), roster, settings)
                 returned.append(_write(course, marks, chosen))
             elif course.students(name):
-                waiting.append(Returned(name, [], ["Not graded yet. Run `mlfin grade`."]))
+                waiting.append(UnitFeedback(name, [], ["Not graded yet. Run `mlfin grade`."]))
     if not returned:
         raise CourseError("Nothing has been graded yet. Run `mlfin grade` first.")
     return returned + waiting
 
 
-def _write(course: Course, marks: ClassMarks, chosen: Callable[[str], bool]) -> Returned:
+def _write(course: Course, marks: ClassMarks, chosen: Callable[[str], bool]) -> UnitFeedback:
     unit, pages, written = marks.unit, {}, set()
     for mark in marks.marks:
         if not (scores := mark.unit_scores):
@@ -69,14 +69,14 @@ def _write(course: Course, marks: ClassMarks, chosen: Callable[[str], bool]) -> 
         if chosen(scores.student) and path not in written:
             shown = _with_pictures(course, unit, scores)
             _renew(path, page(unit, shown, mark.lateness, mark.enrolment.name).encode())
-            _address(path, course.submitted(scores.student, unit.name))
+            _copy_exchange_files(path, course.submitted(scores.student, unit.name))
             written.add(path)
         if path.exists():
             pages[mark.enrolment] = path
     notes = list(marks.notes)
     if marks.unmarked:
         notes.append(f"Unmarked   {counted(marks.unmarked, 'written answer')}, shown as such.")
-    return Returned(unit.name, sorted(written), notes + write_pack(course, unit.name, pages))
+    return UnitFeedback(unit.name, sorted(written), notes + write_pack(course, unit.name, pages))
 
 
 def _with_pictures(course: Course, unit: Unit, scores: UnitScores) -> UnitScores:
@@ -91,7 +91,7 @@ def _with_pictures(course: Course, unit: Unit, scores: UnitScores) -> UnitScores
     return replace(scores, answers=scores.answers | whole)
 
 
-def _address(path: Path, submitted: Path) -> None:
+def _copy_exchange_files(path: Path, submitted: Path) -> None:
     """Keep beside a page the exchange's files for the attempt that it is about."""
     for name in (SECRET, "timestamp.txt"):
         if (submitted / name).is_file():

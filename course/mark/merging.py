@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 from statistics import fmean
@@ -24,22 +24,17 @@ _LINES = {
 }
 
 
-@dataclass(frozen=True)
-class SavedFile:
-    marker: str
-    changes: list[Change]
-
-
 def merge(book: Gradebook, unit: Unit, paths: Sequence[Path]) -> list[str]:
     """Merge all of the files or none."""
     assignment = written.assignment_id(book, unit.name)
     saved = [_read(path, unit.name, assignment) for path in paths]
     with book.transaction():
-        lines = [line for file in saved for line in _merge(book, unit.name, file)]
+        lines = [line for file in saved for line in _merge(book, unit.name, *file)]
     return lines + _agreement(book, unit)
 
 
-def _read(path: Path, unit: str, assignment: str) -> SavedFile:
+def _read(path: Path, unit: str, assignment: str) -> tuple[str, list[Change]]:
+    """Who saved the file, and what they changed."""
     try:
         sent = json.loads(path.read_bytes())
         if sent["assignment"] != assignment:
@@ -48,7 +43,7 @@ def _read(path: Path, unit: str, assignment: str) -> SavedFile:
                 f"{unit}. Nothing was merged."
             )
         marker = sent["marker"].encode().decode()
-        return SavedFile(marker, [changes.read_change(change) for change in sent["changes"]])
+        return marker, [changes.read_change(change) for change in sent["changes"]]
     except (ValueError, LookupError, TypeError, AttributeError, BadChange):
         raise CourseError(
             f"{path} is damaged, or is not a file of marks. Ask for the .json file that the "
@@ -56,11 +51,11 @@ def _read(path: Path, unit: str, assignment: str) -> SavedFile:
         ) from None
 
 
-def _merge(book: Gradebook, unit: str, file: SavedFile) -> list[str]:
-    merged, marker = written.read_merged(book, unit), file.marker
+def _merge(book: Gradebook, unit: str, marker: str, saved: list[Change]) -> list[str]:
+    merged = written.read_merged(book, unit)
     fates: Counter[Fate] = Counter()
     lines = []
-    for change in sorted(file.changes, key=lambda change: isinstance(change.after, Mark)):
+    for change in sorted(saved, key=lambda change: isinstance(change.after, Mark)):
         time, earlier = merged.get((marker, change.id), (0, None))
         if change.time <= time:
             continue

@@ -246,8 +246,8 @@ function drawAnswer(answer, who) {
     redraw(part, [current, Boolean(markup)], () => markup ? fragment(markup) : []);
   }
   $("who").textContent = who;
-  $("standing").className = points === null ? "quiet" : "good";
-  $("standing").textContent = points !== null ? `✓ Marked${mark.marker === state.marker ? "" : ` by ${mark.marker}`}`
+  $("marked-by").className = points === null ? "quiet" : "good";
+  $("marked-by").textContent = points !== null ? `✓ Marked${mark.marker === state.marker ? "" : ` by ${mark.marker}`}`
     : isMine(answer) ? "Not marked yet" : `Dealt to ${answer.dealt_to.join(" and ")}`;
   redraw("rubric", [rubric(), mark.items, isZero(mark), html.size], () => [
     ...rubric().map((item, place) => rubricRow(place + 1, item, mark.items.includes(item.id))),

@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from importlib.resources import files
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -73,7 +73,7 @@ def rubric_state(rubric: Sequence[Item]) -> dict:
 
 def render(unit: Unit, state: dict) -> str:
     style, *scripts = (
-        Markup(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+        Markup(Path(__file__).with_name(name).read_text(encoding="utf-8"))
         for name in ("page.css", "saving.js", "page.js")
     )
     return template("mark/page.html").render(

@@ -22,12 +22,11 @@ from course.store.gradebook import Gradebook
 from course.store.masters import load_unit
 from course.store.roster import Roster
 from course.store.scores import students_with_results
-from course.store.written import Answer
 
 _HOST = "127.0.0.1"
 
 
-class Desk:
+class Actions:
     """What the page can ask for. Each request reads the gradebook anew, since others write too."""
 
     def __init__(self, course: Course, unit: Unit) -> None:
@@ -43,10 +42,18 @@ class Desk:
         def named(entry: dict) -> dict:
             return entry | {"name": names.get(entry["student"]) or entry["student"]}
 
+        answers = [
+            {
+                "id": a.id,
+                "exercise": a.exercise,
+                "student": a.student,
+                "mark": asdict(a.mark),
+                "dealt_to": a.dealt_to,
+            }
+            for a in in_order(page.read_answers(book, unit))
+        ]
         return page.common_state(book, unit, INSTRUCTOR) | {
-            "answers": [
-                named(_entry(answer)) for answer in in_order(page.read_answers(book, unit))
-            ],
+            "answers": [*map(named, answers)],
             "held": [named(settling.describe(unit, w)) for w in held.read_held(book, unit.name)],
         }
 
@@ -72,29 +79,19 @@ class Desk:
         return {}
 
 
-def _entry(answer: Answer) -> dict:
-    return {
-        "id": answer.id,
-        "exercise": answer.exercise,
-        "student": answer.student,
-        "mark": asdict(answer.mark),
-        "dealt_to": answer.dealt_to,
-    }
-
-
 class _Handler(web.RequestHandler):
-    def initialize(self, desk: Desk) -> None:
-        self.desk = desk
+    def initialize(self, actions: Actions) -> None:
+        self.actions = actions
 
     def prepare(self) -> None:
         self.set_header("Cache-Control", "no-store")
         # There is no cookie, so no other site can make the browser send the token.
         token = self.get_query_argument("token", "")
-        if not secrets.compare_digest(token.encode(), self.desk.token.encode()):
+        if not secrets.compare_digest(token.encode(), self.actions.token.encode()):
             self._refuse(403, "Open the whole address that `mlfin mark` printed, with its token.")
 
     def get(self, _: str) -> None:
-        self._answer(lambda book: page.render(self.desk.unit, self.desk.state(book, {})))
+        self._answer(lambda book: page.render(self.actions.unit, self.actions.state(book, {})))
 
     def post(self, action: str) -> None:
         try:
@@ -102,11 +99,11 @@ class _Handler(web.RequestHandler):
         except (ValueError, TypeError):
             self._refuse(400, "The request cannot be read.")
         else:
-            self._answer(lambda book: getattr(self.desk, action or "state")(book, sent))
+            self._answer(lambda book: getattr(self.actions, action or "state")(book, sent))
 
     def _answer(self, reply: Callable[[Gradebook], str | dict]) -> None:
         try:
-            with gradebook.opened(self.desk.course) as book:
+            with gradebook.opened(self.actions.course) as book:
                 self.write(reply(book))
         except CourseError as error:
             self._refuse(400 if isinstance(error, BadChange) else 409, str(error))
@@ -119,15 +116,15 @@ class _Handler(web.RequestHandler):
 
 async def serve(course: Course, unit: Unit, ready: Callable[[str], None]) -> None:
     """Run until cancelled. `ready` is given the page's address."""
-    desk = Desk(course, unit)
+    actions = Actions(course, unit)
     with gradebook.opened(course) as book:
         sockets = _listen(written.assignment_id(book, unit.name))
-    routes = [web.url(r"/(|content|save|settle)", _Handler, {"desk": desk})]
+    routes = [web.url(r"/(|content|save|settle)", _Handler, {"actions": actions})]
     # The usual log would repeat the token in every line.
     server = httpserver.HTTPServer(web.Application(routes, log_function=lambda _: None))
     server.add_sockets(sockets)
     try:
-        ready(f"http://{_HOST}:{sockets[0].getsockname()[1]}/?token={desk.token}")
+        ready(f"http://{_HOST}:{sockets[0].getsockname()[1]}/?token={actions.token}")
         await asyncio.Event().wait()
     finally:
         server.stop()

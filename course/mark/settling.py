@@ -20,7 +20,7 @@ def describe(unit: Unit, work: Held) -> dict:
     for exercise in unit.exercises:
         cells = []
         for cell, max_points in exercise.points.items():
-            verdict = result.verdicts.get(cell)
+            verdict, tried = result.verdicts.get(cell), work.result.verdicts.get(cell)
             # A written answer that could be read is marked with all the others.
             if verdict or not work.result.answers:
                 passed = bool(verdict and verdict.passed)
@@ -31,9 +31,7 @@ def describe(unit: Unit, work: Held) -> dict:
                         "tested": max_points * passed,
                         "points": work.given.get(cell, max_points * passed),
                         "passed": passed,
-                        "diagnosis": markdown_line(work.result.verdicts[cell].diagnosis)
-                        if cell in work.result.verdicts
-                        else "Not tested.",
+                        "diagnosis": markdown_line(tried.diagnosis) if tried else "Not tested.",
                     }
                 )
         if cells:

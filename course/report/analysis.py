@@ -18,7 +18,7 @@ _MOST_BARS = 30
 
 
 @dataclass(frozen=True)
-class Item:
+class ExerciseFigures:
     """How one exercise went. It has no figures if it is optional, or any answer is `unmarked`."""
 
     exercise: Exercise
@@ -41,8 +41,8 @@ class Analysis:
     #: Each graded submission's points out of `max_points`, on the fully marked exercises.
     totals: list[float]
     max_points: float
-    items: list[Item]
-    optional: list[Item]
+    items: list[ExerciseFigures]
+    optional: list[ExerciseFigures]
     unreadable: list[UnitScores]
     excused: int
 
@@ -67,7 +67,7 @@ class Analysis:
         return sum(item.unmarked for item in self.items)
 
     @property
-    def hardest(self) -> list[Item]:
+    def hardest(self) -> list[ExerciseFigures]:
         lossy = [item for item in self.items if item.difficulty]
         return sorted(lossy, key=lambda item: -(item.difficulty or 0))[:_TO_GO_OVER]
 
@@ -87,7 +87,7 @@ def analyse(unit: Unit, submissions: list[UnitScores], excused: int = 0) -> Anal
     # Blank answers get their 0 at once, so figures from a half-marked exercise would be too low.
     marked = [column for column in columns if not _unmarked(column)]
     totals = [round(sum(part[n].earned or 0 for part in marked), 6) for n in range(len(rows))]
-    items = [_item(column, totals) for column in columns]
+    items = [_figures(column, totals) for column in columns]
     return Analysis(
         unit,
         totals,
@@ -99,7 +99,7 @@ def analyse(unit: Unit, submissions: list[UnitScores], excused: int = 0) -> Anal
     )
 
 
-def _item(parts: Sequence[ExerciseScore], totals: list[float]) -> Item:
+def _figures(parts: Sequence[ExerciseScore], totals: list[float]) -> ExerciseFigures:
     exercise, max_points, optional = parts[0].exercise, parts[0].max_points, parts[0].optional
     attempts = [part for part in parts if part.attempted]
     counts = Counter(m.name for part in attempts for m in part.mistakes if not m.overruled)
@@ -113,16 +113,19 @@ def _item(parts: Sequence[ExerciseScore], totals: list[float]) -> Item:
         for line in rubric
         if line.met == ((line.points or 0) < 0)
     )
-    missed = [(label, count) for (_, label), count in misses.most_common()], sum(map(bool, rubrics))
-    if (unmarked := _unmarked(parts)) or optional:
-        return Item(exercise, optional, unmarked, blank, mistakes, None, None, *missed)
-    earned = [part.earned or 0 for part in parts]
-    # One student's extra credit does not make up for another's loss.
-    difficulty = statistics.fmean(max(max_points - points, 0) for points in earned) / max_points
-    rest = [round(total - points, 6) for total, points in zip(totals, earned)]
-    telling = len(parts) >= FEWEST_TO_CORRELATE and len(set(earned)) > 1 and len(set(rest)) > 1
-    discrimination = statistics.correlation(earned, rest) if telling else None
-    return Item(exercise, optional, 0, blank, mistakes, difficulty, discrimination, *missed)
+    unmarked, difficulty, discrimination = _unmarked(parts), None, None
+    if not (unmarked or optional):
+        earned = [part.earned or 0 for part in parts]
+        # One student's extra credit does not make up for another's loss.
+        difficulty = statistics.fmean(max(max_points - points, 0) for points in earned) / max_points
+        rest = [round(total - points, 6) for total, points in zip(totals, earned)]
+        if len(parts) >= FEWEST_TO_CORRELATE and len(set(earned)) > 1 and len(set(rest)) > 1:
+            discrimination = statistics.correlation(earned, rest)
+    missed = [(label, count) for (_, label), count in misses.most_common()]
+    by_rubric = sum(map(bool, rubrics))
+    return ExerciseFigures(
+        exercise, optional, unmarked, blank, mistakes, difficulty, discrimination, missed, by_rubric
+    )
 
 
 def _unmarked(parts: Sequence[ExerciseScore]) -> int:

@@ -53,31 +53,31 @@ def slides_of(part: Part, parts: list[Part]) -> list[Slide]:
         text = f"Answer {counted(len(quiz), 'question')} on your own."
         return [Slide(Kind.EXERCISE, "Quiz", (text,), _TURN)] if part is quiz[0] else []
     if part.exercise:
-        return [_task(part)]
+        return [_task_slide(part)]
     if part.stage is Stage.OPENING:
-        return list(_opening(part))
+        return list(_opening_slides(part))
     if part.stage is Stage.TAKE_AWAYS:
         lists = [block for block in part.text if prose.is_display(block)] or part.text
         question = _question(parts[0]) if part.level == 2 else ()
         again = [Slide(Kind.QUESTION, "Back to our question", question, "For the room")]
         items = [[item] for block in lists for item in _items(block)]
-        return again * bool(question) + _filled(part.title, items)
-    return _taught(part.title, part.content)
+        return again * bool(question) + _point_slides(part.title, items)
+    return _section_slides(part.title, part.content)
 
 
 def _question(opening: Part) -> tuple[str, ...]:
     return tuple(block for block in opening.text[:1] if block.startswith("**") and "?" in block)
 
 
-def _opening(part: Part) -> Iterator[Slide]:
+def _opening_slides(part: Part) -> Iterator[Slide]:
     question = _question(part)
     yield Slide(Kind.TITLE, part.title, question)
     # The points and the advice on running cells are for the notebook's reader.
     rest = [b for b in part.content if b not in question and not str(b).startswith("**About ")]
-    yield from _taught("The plan", rest)
+    yield from _section_slides("The plan", rest)
 
 
-def _task(part: Part) -> Slide:
+def _task_slide(part: Part) -> Slide:
     """As much of the task as fits. The rest is in the notebook."""
     groups: list[list[str]] = []
     for block in part.text:
@@ -90,19 +90,23 @@ def _task(part: Part) -> Slide:
     return Slide(Kind.EXERCISE, part.title, tuple(shown), label)
 
 
-def _taught(title: str, content: list[str | Cell]) -> list[Slide]:
+def _section_slides(title: str, content: list[str | Cell]) -> list[Slide]:
     """Key points, questions and figures, in the lesson's order."""
     slides: list[Slide] = []
     shown = [item for item in content if isinstance(item, str) or _pictures(item)]
     for is_text, run in groupby(shown, lambda item: isinstance(item, str)):
         items: list[Any] = list(run)
-        new = _said(title, items) if is_text else [s for c in items for s in _figures(title, c)]
+        new = (
+            _text_slides(title, items)
+            if is_text
+            else [s for c in items for s in _figure_slides(title, c)]
+        )
         for slide in new:
             slides[-1:] = _joined(slides[-1], slide) if slides else [slide]
     return slides
 
 
-def _figures(title: str, cell: Cell) -> list[Slide]:
+def _figure_slides(title: str, cell: Cell) -> list[Slide]:
     label = _SLIDER if "plots.slider(" in cell["source"] else ""
     alt = cell["metadata"].get("alt") or f"A figure in the section: {title}"
     return [Slide(Kind.FIGURE, title, (), label, url, alt) for url in _pictures(cell)]
@@ -115,13 +119,13 @@ def _joined(first: Slide, second: Slide) -> list[Slide]:
     return [first, second]
 
 
-def _said(title: str, text: list[str]) -> list[Slide]:
+def _text_slides(title: str, text: list[str]) -> list[Slide]:
     slides = []
     for is_asked, run in groupby(_groups(text), lambda group: prose.is_question(group[-1])):
         if is_asked:
             slides += [Slide(Kind.QUESTION, title, tuple(g), "For the room") for g in run]
         else:
-            slides += _filled(title, list(run))
+            slides += _point_slides(title, list(run))
     return slides
 
 
@@ -154,7 +158,7 @@ def _groups(text: list[str]) -> list[list[str]]:
     return groups
 
 
-def _filled(title: str, groups: list[list[str]]) -> list[Slide]:
+def _point_slides(title: str, groups: list[list[str]]) -> list[Slide]:
     """As few slides as will hold the groups, filled about evenly."""
     ways = [_pages(groups, room) for room in range(_ROOM // 2, _ROOM + 1)]
     return [Slide(Kind.POINTS, title, tuple(page)) for page in min(ways, key=len)]

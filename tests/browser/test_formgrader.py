@@ -47,7 +47,7 @@ def test_marking_and_grading_again_in_formgrader(course, unit, grader, run, jupy
     write_whole(course.submitted(STUDENT, unit.name) / "my work.ipynb", to_bytes(notebook))
     batch.grade(course, grader, [(unit, [STUDENT])])
 
-    def standing():
+    def scores():
         with gradebook.opened(course) as book:
             return unit_scores(book, unit.name)[0]
 
@@ -57,7 +57,7 @@ def test_marking_and_grading_again_in_formgrader(course, unit, grader, run, jupy
             form.locator(selector).blur()
         assert saved.value.ok
 
-    assert (standing().total, standing().unmarked) == (20, 1)
+    assert (scores().total, scores().unmarked) == (20, 1)
     jupyterlab(course.root)
     expect(page.locator(".jp-Launcher")).to_be_visible()
     page.get_by_role("menuitem", name="Nbgrader").click()
@@ -84,7 +84,7 @@ def test_marking_and_grading_again_in_formgrader(course, unit, grader, run, jupy
 
     type_in(f"#{WRITTEN}", "2.5")
     type_in(f"#{WRITTEN}-comment", COMMENT)
-    marked = standing()
+    marked = scores()
     assert (marked.total, marked.unmarked, marked.comments) == (22.5, 0, {WRITTEN: COMMENT})
 
     graded = course.autograded(STUDENT, unit.name)
@@ -94,7 +94,7 @@ def test_marking_and_grading_again_in_formgrader(course, unit, grader, run, jupy
     expect(form.locator(".modal")).to_contain_text("Successfully autograded")
     expect(form.locator("td.score")).to_have_text("22.5 / 24")
     assert "figsize=(3.21, 2)" in graded.read_text(encoding="utf-8")
-    assert standing() == marked
+    assert scores() == marked
 
     run(course.root, "mlfin", "export", unit.name, "-o", "out.csv")
     with (course.root / "out.csv").open(encoding="utf-8-sig") as sheet:

@@ -72,5 +72,5 @@ def test_from_the_zip_to_a_grade(grader, jupyterlab, page, tmp_path):
     summary = batch.grade(course, grader, [(unit, ["synthetic-1"])])
     assert summary.graded[0].notes == []
     with gradebook.opened(course) as book:
-        [standing] = unit_scores(book, unit.name)
-    assert standing.scores == dict.fromkeys(unit.points, 0) | {"l05-cutoff-rates-test": 2}
+        [scores] = unit_scores(book, unit.name)
+    assert scores.scores == dict.fromkeys(unit.points, 0) | {"l05-cutoff-rates-test": 2}

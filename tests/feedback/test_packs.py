@@ -20,12 +20,12 @@ def packed(path):
 def test_canvas_gets_each_page_in_the_form_of_the_students_file(
     released_course, tmp_path, unit, grader
 ):
-    handed = [
+    handed_in = [
         Submission(CLASS[0], work(unit, writing="It costs $5\n\n<script>or $6"), NEXT_DAY),
         Submission(CLASS[1], {"a.zip": write_zip(tmp_path / "a.zip", work(unit)).read_bytes()}),
         Submission(CLASS[2], {"a.pdf": b"%PDF"}),
     ]
-    course = graded_course(released_course, tmp_path, unit, grader, "canvas", CLASS, handed)
+    course = graded_course(released_course, tmp_path, unit, grader, "canvas", CLASS, handed_in)
     course.deadlines.write_text(DUE)
     said = mlfin(course, "feedback")
     assert "by hand: Synthetic Student0003" in said and "1 written answer" in said
@@ -43,8 +43,8 @@ def test_canvas_gets_each_page_in_the_form_of_the_students_file(
 
 
 def test_the_page_follows_the_settings_for_nbgrader_too(released_course, tmp_path, unit, grader):
-    handed = [Submission(CLASS[0], work(unit), NEXT_DAY)]
-    course = graded_course(released_course, tmp_path, unit, grader, "brightspace", CLASS, handed)
+    handed_in = [Submission(CLASS[0], work(unit), NEXT_DAY)]
+    course = graded_course(released_course, tmp_path, unit, grader, "brightspace", CLASS, handed_in)
     for settings, expected in [
         (DUE, "15 / 24 points"),
         (f'{DUE}extensions = {{ syn_0001 = "2026-10-07" }}', "21 / 24 points"),

@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from benchmarks import downloads
 from course.mark import alike
 from course.mark.changes import BadChange
-from course.mark.server import Desk
+from course.mark.server import Actions
 from course.model.errors import CourseError
 from course.release import leaks
 from course.store import gradebook, written
@@ -33,7 +33,7 @@ NEEDS_PACKAGE = (
 
 def ask(course, action, sent=None):
     with gradebook.opened(course) as book:
-        reply = getattr(Desk(course, load_unit(course.source(LESSON))), action)(book, sent or {})
+        reply = getattr(Actions(course, load_unit(course.source(LESSON))), action)(book, sent or {})
     return json.loads(json.dumps(reply))
 
 
