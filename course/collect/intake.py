@@ -1,17 +1,17 @@
 """Collect a download: keep every attempt, and put each student's latest in `submitted/`."""
 
 import shutil
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from course.collect import archive, files, notebooks
+from course.collect import archive, files
 from course.collect.download import Download, DownloadedFile, sort_download
 from course.collect.files import File, Files
 from course.collect.folders import choose_folders
+from course.collect.notebooks import Recogniser
 from course.collect.summary import Collected
 from course.lms import known
 from course.lms.groups import read_groups
@@ -30,11 +30,13 @@ from course.store.submissions import TIMESTAMP
 
 # The grader breaks ties by a file's date, which must not depend on when it was downloaded.
 _FIXED_DATE = int(datetime(2000, 1, 1, tzinfo=UTC).timestamp())
+#: Enough students to tell which unit a download is for.
+_SAMPLE = 15
 
 
 def collect(
     course: Course,
-    wanted: str,
+    unit: str,
     source: Path,
     sheet_path: Path | None = None,
     *,
@@ -43,7 +45,6 @@ def collect(
     groups: Path | None = None,
 ) -> Collected:
     """Collect `source` for one unit. Nothing in `submitted/` changes until all of it is read."""
-    (unit,) = course.unit_names([wanted])
     zone = read_settings(course).zone
     sheet = known.read_grade_sheet(sheet_path) if sheet_path else None
     if course.root.resolve().is_relative_to(source.resolve()):
@@ -59,8 +60,12 @@ def collect(
         times = _sheet_times(sheet, in_groups, download, source.name) if sheet else {}
         senders = [*download.attempts, *(history.latest.sender for history in before.values())]
         roster.settle(matches or [], [(sender, unit) for sender in senders])
-        cell_ids = notebooks.cell_ids(course)
-        notebooks.refuse_another_unit(source.name, _sample(download), unit, cell_ids)
+        recogniser = Recogniser(course, unit)
+        sample = (
+            recogniser.contents(*_attempt(sender, attempts[-1], None, None, []))
+            for sender, attempts in islice(download.attempts.items(), _SAMPLE)
+        )
+        recogniser.refuse_another_unit(source.name, sample)
 
         folders = choose_folders(course, unit, download, roster, before)
         for student in before.keys() & folders.values():
@@ -74,7 +79,7 @@ def collect(
                 time = uploaded[0].upload.time or times.get(sender)
                 attempt, content = _attempt(sender, uploaded, time, zone, notes)
                 if not (repeated := history.find(attempt)) or attempt.time != repeated.time:
-                    fits = notebooks.has_notebook(content, unit, cell_ids)
+                    fits = unit in recogniser.contents(attempt, content).units
                     attempt = replace(attempt, has_notebook=fits)
                 earlier, history = history, history.with_attempt(attempt)
                 if not (folder := kept / (history.find(attempt) or attempt).folder).exists():
@@ -83,7 +88,7 @@ def collect(
             ledger[student] = history
 
         for student in dict.fromkeys(folders.values()):
-            _place(course, unit, student, before.get(student), ledger[student], result)
+            _place(course, student, before.get(student), ledger[student], recogniser, result)
         save_ledger(course, unit, ledger)
         # Another class's sheet would leave its students on the roster as absent all term.
         found = match(roster, download.attempts, unit).values()
@@ -99,12 +104,6 @@ def collect(
 def _still_kept(folder: Path, history: History) -> History:
     """An attempt that the instructor has removed from `attempts/` is forgotten."""
     return History(tuple(one for one in history.attempts if (folder / one.folder).is_dir()))
-
-
-def _sample(download: Download) -> Iterator[Files]:
-    """The latest attempts of enough students to tell which unit a download is for."""
-    for sender, attempts in islice(download.attempts.items(), 15):
-        yield _attempt(sender, attempts[-1], None, None, [])[1]
 
 
 def _sheet_times(
@@ -201,16 +200,22 @@ def _doubts(before: History, after: History, attempt: Attempt) -> list[str]:
 
 
 def _place(
-    course: Course, unit: str, student: str, before: History | None, new: History, result: Collected
+    course: Course,
+    student: str,
+    before: History | None,
+    new: History,
+    recogniser: Recogniser,
+    result: Collected,
 ) -> None:
     """Unpack the latest attempt, unless it is there already: changes made by hand then stay."""
-    target, kept = course.submitted(student, unit), course.attempts(student, unit)
+    target, kept = course.submitted(student, result.unit), course.attempts(student, result.unit)
     old = before.latest if before and before.attempts else None
     if old and old.folder == new.latest.folder and target.exists():
         result.unchanged.append(student)
         return
-    content, notes = _for_grading(kept / new.latest.folder)
-    if not any(notebooks.cells_of(file.content) for file in content.values()):
+    uploaded = files.read_folder(kept / new.latest.folder)
+    content, notes = _for_grading(uploaded)
+    if not recogniser.contents(new.latest, uploaded).readable:
         notes.append("no notebook can be read in the latest attempt.")
         if len(new.attempts) > 1:
             notes[-1] += f" Earlier ones are in {kept.relative_to(course.root).as_posix()}/."
@@ -219,8 +224,8 @@ def _place(
     (result.replaced if target.exists() else result.new).append(student)
     if target.exists():
         there = files.digest(files.read_folder(target))
-        ours = [content, _for_grading(kept / old.folder)[0]] if old else [content]
-        if there in map(files.digest, ours):
+        earlier = _for_grading(files.read_folder(kept / old.folder))[0] if old else content
+        if there in map(files.digest, (content, earlier)):
             shutil.rmtree(target)
         else:
             aside = kept / f"by-hand-{there[:8]}"
@@ -232,8 +237,7 @@ def _place(
     result.notes[student] += notes
 
 
-def _for_grading(attempt: Path) -> tuple[Files, list[str]]:
-    uploaded = files.read_folder(attempt)
-    stamp = {TIMESTAMP: uploaded.pop(TIMESTAMP)} if TIMESTAMP in uploaded else {}
-    content, notes = files.unpacked(uploaded)
+def _for_grading(uploaded: Files) -> tuple[Files, list[str]]:
+    stamp = {name: file for name, file in uploaded.items() if name == TIMESTAMP}
+    content, notes = files.unpacked({n: file for n, file in uploaded.items() if n != TIMESTAMP})
     return content | stamp, notes

@@ -8,6 +8,7 @@ from pathlib import Path
 from course.model import names
 from course.model.exercise import CodeExercise, Exercise, Quiz, RubricItem, Test, Written
 from course.model.notebook import Cell, Notebook, Role, role
+from course.model.twins import Twins
 
 _HIDDEN = re.compile(r"^### BEGIN HIDDEN TESTS\n(.*?)^### END HIDDEN TESTS$", re.M | re.S)
 _HEADING = re.compile(r"^#+ +(.+?)(?: \((?:[\d.]+ points?|no points)[^()]*\))? *$", re.M)
@@ -29,6 +30,7 @@ class Unit:
     folder: Path
     #: The text of `course/answers/<unit>.py`; empty if there is none.
     answers_file: str = ""
+    twins: Twins = Twins()
 
     @property
     def title(self) -> str:

@@ -17,6 +17,7 @@ from course.model.notebook import Cell, Notebook, Role, role
 from course.model.unit import Unit, find_exercises
 from course.store import lint
 from course.store.folder import Course
+from course.store.twins import read_twins
 
 _SOLUTION = re.compile(r"^([^\S\n]*)### BEGIN SOLUTION.*?### END SOLUTION[^\n]*", re.M | re.S)
 _HIDDEN = re.compile(r"\n### BEGIN HIDDEN TESTS.*?### END HIDDEN TESTS[^\n]*", re.S)
@@ -45,10 +46,11 @@ def load_unit(path: Path) -> Unit:
         _withhold_answers(cell)
     for cell in (*master["cells"], *released["cells"]):
         _add_checksum(cell)
-    answers = Course(path.parents[2]).answers(path.stem)
+    course = Course(path.parents[2])
+    answers, twins = course.answers(path.stem), read_twins(course, path.stem)
     answers_file = answers.read_text(encoding="utf-8-sig") if answers.exists() else ""
     exercises = find_exercises(master, released)
-    return Unit(path.stem, master, released, exercises, path.parent, answers_file)
+    return Unit(path.stem, master, released, exercises, path.parent, answers_file, twins)
 
 
 def parse_master(name: str, content: bytes) -> Notebook:

@@ -1,10 +1,8 @@
 """Bring a course folder up to the installed release, keeping all that was edited or released."""
 
-import json
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -13,6 +11,7 @@ from course.model.errors import CourseError
 from course.store import origins, settings
 from course.store.folder import Course, find_unit, read_files, write_whole
 from course.store.scaffold import TEMPLATE, TOOL_FILES, unit_sources
+from course.store.twins import grade_ids
 
 Files = Mapping[str, bytes]
 
@@ -80,14 +79,14 @@ def _obstacle(
         return "it has been released"
     if master not in old and master in ours.files and not asked:
         return f"you have removed it. To have it again, run `mlfin upgrade {unit}`"
-    number, ids = _number(unit), _grade_ids(new[master])
+    number, ids = _number(unit), grade_ids(new[master])
     for other in course.all_units():
         if other == unit:
             continue
         if master not in old and number and _number(other) == number:
             return f"your unit {other} has its number"
         theirs = course.source(other)
-        if theirs.exists() and (shared := ids & _grade_ids(theirs.read_bytes())):
+        if theirs.exists() and (shared := ids & grade_ids(theirs.read_bytes())):
             return f"your unit {other} uses its cell id {min(shared)}"
     return ""
 
@@ -132,11 +131,3 @@ def _digests(files: Files) -> dict[str, str]:
 
 def _number(unit: str) -> str:
     return found[1] if (found := re.match(r"0*(\d+)", unit)) else ""
-
-
-def _grade_ids(master: bytes) -> set[str]:
-    """A draft that cannot be read yet has none."""
-    with suppress(ValueError, LookupError, TypeError, AttributeError):
-        flags = [cell["metadata"].get("nbgrader", {}) for cell in json.loads(master)["cells"]]
-        return {flag["grade_id"] for flag in flags if flag.get("grade_id")}
-    return set()

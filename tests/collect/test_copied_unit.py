@@ -1,0 +1,83 @@
+"""A resit that began as a copy of a unit has the same cell ids."""
+
+from datetime import datetime
+
+import pytest
+
+from benchmarks.downloads import Submission, synthetic_class, write_download
+from course.model.errors import CourseError
+from course.model.submitted import read_cells
+from course.release import publish
+from course.store.folder import write_whole
+from course.store.masters import load_unit
+from tests.release.editing import cells_of
+from tests.term import LESSON, mlfin, work
+
+RESIT = "21_resit"
+ONE, TWO = synthetic_class(2)
+
+
+def copy(course, title="Resit."):
+    write_whole(course.source(RESIT), course.source(LESSON).read_bytes())
+    add_to(course, RESIT, 0, title)
+
+
+def add_to(course, unit, place, text):
+    with cells_of(course, unit) as cells:
+        list(cells.values())[place]["source"] += text
+
+
+def owner(course, unit, *submissions):
+    cells = [cell for files in submissions for one in files.values() for cell in read_cells(one)]
+    return load_unit(course.source(unit)).twins.owner(cells)
+
+
+def collect(course, unit, *submissions):
+    download = write_download(course.root / "download.zip", "canvas", submissions)
+    return mlfin(course, "collect", unit, download)
+
+
+@pytest.fixture
+def resit(course):
+    copy(course)
+    return publish.release(course, [RESIT])[0]
+
+
+def test_the_download_of_one_is_refused_for_the_other(course, unit, resit):
+    for handed_in, wanted in ((unit, RESIT), (resit, LESSON)):
+        with pytest.raises(CourseError, match=f"notebooks of {handed_in.name}, not of {wanted}"):
+            collect(course, wanted, Submission(ONE, work(handed_in)))
+        assert "1 new" in collect(course, handed_in.name, Submission(ONE, work(handed_in)))
+
+
+def test_a_later_upload_of_the_first_unit_does_not_displace_the_resit(course, unit, resit):
+    others = Submission(TWO, work(resit))
+    collect(course, RESIT, Submission(ONE, work(resit)), others)
+    said = collect(course, RESIT, Submission(ONE, work(unit), datetime(2026, 10, 7)), others)
+    assert "the last upload has no notebook of this unit" in said
+    assert [path.stem for path in course.submitted("40001", RESIT).iterdir()] == [RESIT]
+
+
+def test_cells_pasted_from_the_first_unit_leave_it_the_resit(course, unit, resit):
+    assert owner(course, RESIT, work(unit)) == LESSON
+    assert not owner(course, RESIT, work(unit), work(resit))
+
+
+def test_work_from_before_a_correction_stays_with_its_unit(course, unit, resit):
+    add_to(course, LESSON, -1, "\n# Corrected.")
+    publish.release(course)
+    assert not owner(course, LESSON, work(unit))
+
+
+def test_a_spare_copy_takes_no_work_from_a_corrected_unit(course, unit):
+    copy(course, title="")
+    add_to(course, LESSON, 0, " Corrected.")
+    publish.release(course, [LESSON])
+    assert not owner(course, LESSON, work(unit))
+
+
+def test_nor_does_a_released_copy_with_the_same_title(course, unit):
+    copy(course, title="")
+    add_to(course, LESSON, -1, "\n# Corrected.")
+    publish.release(course)
+    assert not owner(course, LESSON, work(unit))
