@@ -122,6 +122,16 @@ def test_the_core_is_as_long_as_it_says(lesson):
 
 
 @each_unit
+def test_each_task_gives_its_minutes_and_they_fit_into_its_section(lesson):
+    for section in re.split(r"^## ", core_text(lesson), flags=re.M)[1:]:
+        tasks = re.findall(r"^### (?:Exercise|Written answer) .*", section, re.M)
+        budgets = [re.search(r"\(\d+ points?, (\d+) minutes\)$", task) for task in tasks]
+        assert all(budgets), tasks
+        allowed = re.match(r".*\((\d+) minutes\)", section)
+        assert sum(int(budget[1]) for budget in budgets) <= int(allowed[1]), tasks
+
+
+@each_unit
 def test_the_syllabus_states_its_minutes_exercises_and_points(lesson):
     syllabus = (CHECKOUT.root / "docs" / "syllabus.md").read_text(encoding="utf-8")
     [row] = [line for line in syllabus.splitlines() if line.startswith(f"| {lesson.title} |")]
