@@ -1,5 +1,7 @@
 """Lesson 1: examples, planted cases and model-written answers."""
 
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -300,11 +302,12 @@ def play_bandit(play_bandit, rng):
     )
 
 
-def played(reward, offers, rounds, value=np.mean, explore=lambda best: best):
-    history, chosen = [[] for _ in range(offers)], []
+def played(reward, offers, rounds, value, explore=lambda best: best):
+    history, values, chosen = [[] for _ in range(offers)], [0] * offers, []
     for turn in range(rounds):
-        offer = turn if turn < offers else explore(np.argmax([value(own) for own in history]))
+        offer = turn if turn < offers else explore(values.index(max(values)))
         history[offer].append(reward(offer))
+        values[offer] = value(history[offer])
         chosen.append(offer)
     return chosen
 
@@ -350,17 +353,12 @@ def play_bandit(reward, offers, rounds, epsilon, rng):
 
 @wrong("Recent rewards count for more than early ones. In a mean, all of them count equally.")
 def play_bandit(reward, offers, rounds, epsilon, rng):
-    return played(
-        reward,
-        offers,
-        rounds,
-        lambda own: pd.Series(own).ewm(alpha=0.5, adjust=False).mean().iloc[-1],
-    )
+    return played(reward, offers, rounds, lambda own: reduce(lambda a, b: (a + b) / 2, own[-20:]))
 
 
 @wrong("Offer 0 is chosen whenever no mean is above 0. The best mean may be 0, or negative.")
 def play_bandit(reward, offers, rounds, epsilon, rng):
-    return played(reward, offers, rounds, lambda own: max(np.mean(own), 0))
+    return played(reward, offers, rounds, lambda own: max(mean(own), 0))
 
 
 @wrong("There are too many rounds. The first tries count towards `rounds`.")
@@ -375,7 +373,7 @@ def play_bandit(reward, offers, rounds, epsilon, rng):
 
 @wrong("The rewards lose their decimals. An array made of whole numbers cannot hold fractions.")
 def play_bandit(reward, offers, rounds, epsilon, rng):
-    return played(reward, offers, rounds, lambda own: mean([int(paid) for paid in own]))
+    return played(lambda offer: int(reward(offer)), offers, rounds, mean)
 
 
 @wrong("An offer is never explored")
@@ -403,10 +401,13 @@ def play_bandit(reward, offers, rounds, epsilon, rng):
 
 
 def some_clients(rng, codes):
-    """Limits rise with the bill, and are high for education codes 1 and 4."""
+    """Limits rise with the bill, and are high for education codes 1, 4 and 20."""
     table = pd.DataFrame({"BILL_AMT1": rng.choice(90, len(codes), False), "EDUCATION": codes})
     limit = (
-        60 + table["BILL_AMT1"] + 90 * np.isin(codes, [1, 4]) + rng.integers(30, size=len(codes))
+        60
+        + table["BILL_AMT1"]
+        + 90 * np.isin(codes, [1, 4, 20])
+        + rng.integers(30, size=len(codes))
     )
     return table.assign(LIMIT_BAL=limit).set_axis(rng.permutation(50)[: len(codes)])
 
@@ -418,6 +419,8 @@ def predict_limits(rng):
     known = some_clients(rng, [3, 1, 4, 2, 2, 1, 3, 4, 2])
     yield "there are four education codes", known, some_clients(rng, [4, 2, 1, 3])
     yield "`new` lacks some of the codes in `known`", known, some_clients(rng, [4, 2])
+    other_bank = some_clients(rng, [30, 10, 20, 20, 30, 10])
+    yield "the table has other codes", other_bank, some_clients(rng, [20, 30, 10])
 
 
 def regression_on(design, known, new):
@@ -464,6 +467,13 @@ def predict_limits(known, new):
         return np.c_[dummies(table, "BILL_AMT1", known), dummies(table, "EDUCATION", known)]
 
     return regression_on(design, known, new)
+
+
+@wrong("Only a fixed list of codes is told apart. Take the codes from `known`, whatever they are.")
+def predict_limits(known, new):
+    return regression_on(
+        lambda t: np.c_[t["BILL_AMT1"], t[["EDUCATION"]].to_numpy() == [2, 3, 4]], known, new
+    )
 
 
 @wrong("Those are predictions for the `known` clients. Predict for the rows of `new`.")
@@ -550,7 +560,7 @@ def first_model(first_model, rng):
     )
     check.that(
         abs(accuracy - reached) < 0.07,
-        "The accuracy that you expect is far from what your predictions reach. Measure it for the same kind of model, on rows of `known` that it was not fitted on.",
+        "The accuracy that you expect is far from what your predictions reach. Measure it for the same kind of model, on rows of `known` that it was not fitted on. On too few rows, an accuracy is mostly luck.",
         found,
     )
 
@@ -561,8 +571,17 @@ def first_model(first_model, rng):
     for start in range(0, 1500, 100):
         known = clients[start : start + 100].assign(default=rng.permutation(100) % 2)
         promised.append(tried_on(first_model, known, known[:20])[1])
+        is_coarse = set(promised) <= {0, 0.5, 1} and set(promised) != {0.5}
+        # An honest accuracy is often ½ or less. More tables are needed only while there is doubt.
+        unlucky = np.sum(np.array(promised) <= 0.5)
+        if len(promised) >= 6 and unlucky >= 3 and np.mean(promised) < 0.53 and not is_coarse:
+            return
     check.that(
-        np.mean(promised) < 0.6,
+        not is_coarse,
+        "On tables of 100 rows, the accuracy is always 0, ½ or 1. So it is measured on too few rows. Hold out a larger share.",
+    )
+    check.that(
+        np.mean(promised) < 0.6 and unlucky >= 2,
         "The model seems to predict coin tosses. So its accuracy is measured on rows that helped to fit it or to choose it.",
         f"On average it expects an accuracy of {np.mean(promised):.2f}, and the truth is 0.5.",
     )
@@ -584,8 +603,8 @@ def first_model(first_model, rng):
     )
 
 
-def held_out_report(model, known, newcomers):
-    fit, held = train_test_split(known, test_size=0.2, random_state=1)
+def held_out_report(model, known, newcomers, share=0.2):
+    fit, held = train_test_split(known, test_size=share, random_state=1)
     model.fit(fit[newcomers.columns], fit["default"])
     rate = held["default"].mean()
     accuracy = model.score(held[newcomers.columns], held["default"])
@@ -628,10 +647,22 @@ def first_model(known, newcomers):
     return model.predict(newcomers), model.score(X, y), max(y.mean(), 1 - y.mean())
 
 
+@wrong("helped to fit it")
+def first_model(known, newcomers):
+    X, y = known[["PAY_0", "PAY_2"]], known["default"]
+    model = DecisionTreeClassifier(max_depth=1).fit(X, y)
+    return model.predict(newcomers[X.columns]), model.score(X, y), max(y.mean(), 1 - y.mean())
+
+
 @wrong("or to choose it")
 def first_model(known, newcomers):
     trees = [DecisionTreeClassifier(max_depth=3, max_features=4, random_state=n) for n in range(8)]
     return max((held_out_report(t, known, newcomers) for t in trees), key=lambda result: result[1])
+
+
+@wrong("too few rows")
+def first_model(known, newcomers):
+    return held_out_report(DecisionTreeClassifier(max_depth=2), known, newcomers, share=0.01)
 
 
 @wrong("predicts the rarer outcome")

@@ -532,6 +532,66 @@ def compare(compare, rng):
     )
 
 
+class Watched(Reader):
+    """A Reader that reports which firms it scores. It passes over resamples, which repeat firms."""
+
+    def risk(self, X):
+        own = X[:, self.column]
+        if len(np.unique(own)) == len(own):
+            check.note(np.sort(own))
+        return own
+
+
+def relative_width(compare, rng):
+    """For two models that guess, the interval's width over that of an exact 95% interval.
+
+    It is None if the held-out firms are unknown, or if the interval may come from the spread of a
+    few folds, which is too erratic to judge.
+    """
+    firms = planted_firms(rng, 2000, 0)
+    lead, (low, high) = compare(firms, Reader(1), Watched(0))
+    scored = {tuple(values) for values in compare.notes}
+    if not 0 < len(scored) <= 20 or not set().union(*scored) <= set(firms["working_capital"]):
+        return None
+    folds = [firms["working_capital"].isin(values) for values in scored]
+    held_out = firms[np.any(folds, axis=0)]
+    # Unless there is one plain split, only the lead can show which firms were held out.
+    if len(folds) > 1 or len(held_out) == len(firms):
+        if abs(lead - true_lead(held_out)) > 1e-9:
+            return None
+        centres = np.array([lead, np.mean([true_lead(firms[fold]) for fold in folds])])
+        if np.abs(centres - (low + high) / 2).min() < 1e-9:
+            return None
+    # The AUC of a guess has the variance of the Mann-Whitney statistic.
+    size, defaulters = len(held_out), held_out["bankrupt"].sum()
+    auc_variance = (size + 1) / (12 * defaulters * (size - defaulters))
+    return (high - low) / (2 * 1.96 * np.sqrt(8 * auc_variance))
+
+
+@case("both models guess, so that the right width is known", step="the interval")
+def compare(compare, rng):
+    widths = []
+    # A bootstrap's width is itself random. While there is doubt, more tables are averaged.
+    while len(widths) < 8:
+        if (width := relative_width(compare, rng)) is None:
+            return
+        widths.append(width)
+        doubt = 1 / np.sqrt(len(widths))
+        if 0.83 + 0.13 * doubt < np.mean(widths) < 1.18 - 0.07 * doubt:
+            return
+    found = f"On average it is {np.mean(widths):.2f} times as wide as a 95% interval."
+    check.that(
+        np.mean(widths) > 1,
+        "The interval is too narrow for 95%. Leave out 2.5% at each end, and not 5%. If you bootstrap, draw 200 resamples or more, each exactly as large as the held-out set.",
+        found,
+    )
+    check.that(
+        False,
+        "The interval is too wide for 95%. Leave out 2.5% at each end. If you bootstrap, each resample must be as large as the held-out set.",
+        found,
+    )
+
+
 def held_out_scores(firms, incumbent, challenger):
     train, test = train_test_split(firms, test_size=0.3, stratify=firms["bankrupt"], random_state=1)
     X = test.drop(columns="bankrupt")
@@ -545,9 +605,9 @@ def placements(y, score):
     return wins.mean(axis=1), wins.mean(axis=0)
 
 
-def delong(y, old, new):
+def delong(y, old, new, z=1.96):
     gaps = [2 * (b - a) for a, b in zip(placements(y, old), placements(y, new))]
-    lead, margin = gaps[0].mean(), 1.96 * np.sqrt(sum(gap.var() / len(gap) for gap in gaps))
+    lead, margin = gaps[0].mean(), z * np.sqrt(sum(gap.var() / len(gap) for gap in gaps))
     return lead, (lead - margin, lead + margin)
 
 
@@ -594,6 +654,20 @@ def compare(firms, incumbent, challenger):
     lead, _ = delong(y, old, new)
     variance = sum(4 * p.var() / len(p) for score in (old, new) for p in placements(y, score))
     return lead, (lead - 1.96 * np.sqrt(variance), lead + 1.96 * np.sqrt(variance))
+
+
+@wrong("too narrow for 95%")
+def compare(firms, incumbent, challenger):
+    return delong(*held_out_scores(firms, incumbent, challenger), z=1.645)
+
+
+@wrong("too wide for 95%")
+def compare(firms, incumbent, challenger):
+    y, old, new = held_out_scores(firms, incumbent, challenger)
+    draws = np.random.default_rng(1).integers(len(y), size=(200, len(y) // 3))
+    gaps, bad = stats.rankdata(new[draws], axis=1) - stats.rankdata(old[draws], axis=1), y[draws]
+    leads = 2 * (gaps * bad).sum(axis=1) / bad.sum(axis=1) / (1 - bad).sum(axis=1)
+    return delong(y, old, new)[0], np.quantile(leads, [0.025, 0.975])
 
 
 @wrong("uses none of its arguments")

@@ -1,5 +1,7 @@
 """Lesson 10: examples, planted cases and model-written answers."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -13,6 +15,7 @@ from sklearn.model_selection import (
     KFold,
     RandomizedSearchCV,
     StratifiedKFold,
+    StratifiedShuffleSplit,
     cross_val_score,
 )
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -301,6 +304,22 @@ def draw_search(rng):
     yield "the rows are shuffled, with other degrees", shuffled
 
 
+@case("the degrees first appear in the order 5, 2, 4")
+def draw_search(draw_search, rng):
+    results = search_results(rng, [5, 2, 4], [0.1, 1, 5])
+    series = draw_search(results)["series"]
+    for degree, rows in results.groupby("param_expand__degree"):
+        gini = 2 * rows["mean_test_score"] - 1
+        names = [name for _, name, xy in series if len(xy) == 3 and np.allclose(xy[:, 1], gini)]
+        # Matplotlib's own names begin with "_". A legend that is built apart cannot be read.
+        names = [name for name in names if not name.startswith("_")]
+        check.that(
+            not names or str(degree) in re.findall(r"\d+", " ".join(names)),
+            "The legend does not give each line its own degree. Take each name from the rows that the line shows.",
+            f"The line for degree {degree} is named {names}.",
+        )
+
+
 def draw_groups(ax, groups, height=lambda auc: 2 * auc - 1, across=lambda c: c):
     for name, rows in groups:
         ax.plot(across(rows[C]), height(rows[AUC]), label=str(name))
@@ -348,6 +367,19 @@ def draw_search(ax, results):
 @wrong("The points are joined in the order of their scores. Sort them by C.")
 def draw_search(ax, results):
     draw_groups(ax, results.sort_values(AUC).groupby(DEGREE))
+
+
+@wrong(
+    "The legend does not give each line its own degree. Take each name from the rows that the line shows."
+)
+def draw_search(ax, results):
+    lines = [rows for _, rows in results.sort_values(C).groupby(DEGREE)]
+    draw_groups(ax, zip(results[DEGREE].unique(), lines))
+
+
+@wrong("does not give each line its own degree")
+def draw_search(ax, results):
+    draw_groups(ax, [("Degree", rows) for _, rows in results.sort_values(C).groupby(DEGREE)])
 
 
 # Exercise 5
@@ -606,10 +638,14 @@ def tune_logit(tune_logit, rng):
         check.that(abs(gini - mistaken) > 0.001, sentence, found)
 
 
+ONE_SPLIT = StratifiedShuffleSplit(1, test_size=0.5, random_state=1)
+
+
 def logit_search(train, *steps, scoring="roc_auc"):
     pipeline = make_pipeline(*steps, LogisticRegression())
     grid = {"logisticregression__C": [0.01, 0.1, 1, 10]}
-    return GridSearchCV(pipeline, grid, cv=2, scoring=scoring).fit(ratios(train), train["bankrupt"])
+    search = GridSearchCV(pipeline, grid, cv=ONE_SPLIT, scoring=scoring)
+    return search.fit(ratios(train), train["bankrupt"])
 
 
 def ranking_steps():
@@ -645,7 +681,7 @@ def tune_logit(train, test):
 def tune_logit(train, test):
     pipeline = make_pipeline(*ranking_steps(), LogisticRegression())
     grid, measures = {"logisticregression__C": [0.01, 0.1, 1, 10]}, ["accuracy", "roc_auc"]
-    search = GridSearchCV(pipeline, grid, cv=2, scoring=measures, refit="roc_auc")
+    search = GridSearchCV(pipeline, grid, cv=ONE_SPLIT, scoring=measures, refit="roc_auc")
     return with_gini(search.fit(ratios(train), train["bankrupt"]), test)
 
 

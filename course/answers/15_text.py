@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score, f1_score
 from sklearn.model_selection import (
     GroupKFold,
     GroupShuffleSplit,
@@ -336,7 +338,9 @@ class LetterReader(ClassifierMixin, BaseEstimator):
     def predict(self, X):
         desk_of = {word: desk for desk in self.classes_ for word in KEYWORDS[desk]}
         guesses = [desk_of.get(text.split()[0], self.classes_[0]) for text in X]
-        return np.array([self.seen_.get(t.rsplit(" ", 1)[0], g) for t, g in zip(X, guesses)])
+        desks = [str(self.seen_.get(t.rsplit(" ", 1)[0], g)) for t, g in zip(X, guesses)]
+        check.note(([str(text) for text in X], desks))
+        return np.array(desks)
 
 
 def form_letters(rng, clear_share):
@@ -349,6 +353,40 @@ def form_letters(rng, clear_share):
     table = pd.concat(copies).iloc[rng.permutation(3 * len(letters))]
     table = table.assign(date_received=np.sort(table["date_received"])).reset_index(drop=True)
     return table, np.mean(clear | (letters["product"] == "card"))
+
+
+def expect_whole_accuracy(estimate, table, notes):
+    """Compare the estimate with other scores of the very predictions that the model made."""
+    desk_of = dict(zip(table["narrative"], table["product"]))
+    folds = [([desk_of.get(text, "") for text in texts], desks) for texts, desks in notes]
+    hits = [np.equal(*fold) for fold in folds]
+    if not hits:
+        return
+    accuracies = [fold.mean() for fold in hits]
+    averages = np.array([np.mean(accuracies), np.median(accuracies), np.concatenate(hits).mean()])
+    if np.abs(averages - estimate).min() < 1e-9:
+        return
+    found = f"It gave {estimate:.3f}, and the folds' mean accuracy is {averages[0]:.3f}."
+    scored = [text for texts, _ in notes for text in texts]
+    # Rounding can turn an average into one fold's score. Sets that overlap are not folds.
+    if np.abs(averages - estimate).min() > 0.005 and len(set(scored)) == len(scored):
+        check.that(
+            np.abs(np.subtract(accuracies, estimate)).min() > 1e-9,
+            "That is the score of a single fold. The best fold flatters the model, and the worst wrongs it. Average them all.",
+            found,
+        )
+    pooled = [np.concatenate(part) for part in zip(*folds)]
+    for name, measure in [
+        ("a macro F1", partial(f1_score, average="macro")),
+        ("a weighted F1", partial(f1_score, average="weighted")),
+        ("a balanced accuracy", balanced_accuracy_score),
+    ]:
+        scores = np.array([np.mean([measure(*fold) for fold in folds]), measure(*pooled)])
+        check.that(
+            np.abs(scores - estimate).min() > 1e-9,
+            "That is another measure. The task asks for the accuracy: the share of complaints that get the right desk.",
+            f"It gave {estimate:.3f}, which is {name}.",
+        )
 
 
 @case("the model can do little but remember letters")
@@ -367,6 +405,7 @@ def accuracy_on_new_wording(accuracy_on_new_wording, rng):
         "The estimate is far too low. Return the accuracy, and let every desk occur in the training rows.",
         found,
     )
+    expect_whole_accuracy(estimate, table, accuracy_on_new_wording.notes)
 
 
 @case("the model really understands most letters")
@@ -378,6 +417,7 @@ def accuracy_on_new_wording(accuracy_on_new_wording, rng):
         "The estimate misses the skill of a good model. Score the given model, and keep each text beside its own desk.",
         f"It gave {estimate:.2f}, and the true accuracy is {truth:.2f}.",
     )
+    expect_whole_accuracy(estimate, table, accuracy_on_new_wording.notes)
 
 
 def mean_accuracy(model, rows, folds, groups=None):
@@ -422,6 +462,18 @@ def accuracy_on_new_wording(model, table):
 @wrong("misses the skill of a good model")
 def accuracy_on_new_wording(model, table):
     return table["product"].value_counts(normalize=True).max()
+
+
+@wrong("the score of a single fold")
+def accuracy_on_new_wording(model, table):
+    X, y = table["narrative"], table["product"]
+    return cross_val_score(model, X, y, cv=GroupKFold(3), groups=table["family"]).max()
+
+
+@wrong("The task asks for the accuracy")
+def accuracy_on_new_wording(model, table):
+    rows = table.drop_duplicates("family")
+    return cross_val_score(model, rows["narrative"], rows["product"], scoring="f1_macro").mean()
 
 
 @wrong("let every desk occur")

@@ -636,7 +636,7 @@ def contest_entry(contest_entry, rng):
 def champion(candidates, train, test, score=None, scaler=StandardScaler, final=slice(None)):
     X, y = train.drop(columns="default"), train["default"]
     models = [make_pipeline(scaler(), candidate) for candidate in candidates]
-    score = score or (lambda model: cross_val_score(model, X, y, cv=3, scoring="roc_auc").mean())
+    score = score or (lambda model: auc_on(train[1::2], model, train[::2]))
     best = np.argmax([score(model) for model in models])
     return best, models[best].fit(X[final], y[final]).predict_proba(test[X.columns])[:, 1]
 
@@ -672,7 +672,9 @@ def contest_entry(candidates, train, test):
 @wrong("not accuracy")
 def contest_entry(candidates, train, test):
     X, y = train.drop(columns="default"), train["default"]
-    return champion(candidates, train, test, lambda model: cross_val_score(model, X, y).mean())
+    return champion(
+        candidates, train, test, lambda model: cross_val_score(model, X, y, cv=2).mean()
+    )
 
 
 @wrong("among the features")

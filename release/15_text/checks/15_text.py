@@ -7,10 +7,12 @@ import pandas as _pd
 from helpers.session import Checks as _Checks
 from helpers.task import Task as _Task
 
+from functools import partial
 from itertools import product
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.metrics import balanced_accuracy_score, f1_score
 from helpers import check
 KEYWORDS = {'card': ['card', 'visa', 'rewards', 'cashback', 'merchant'], 'debt_collection': ['debt', 'collector', 'harass', 'owed', 'agency'], 'loan': ['loan', 'student', 'vehicle', 'lease', 'payday'], 'mortgage': ['mortgage', 'escrow', 'foreclosure', 'house', 'refinance']}
 FILLERS = np.array([''.join(word) for word in product('bdklmprstv', 'aeiou', 'gnz', 'aeiou', 'kt')])
@@ -34,7 +36,9 @@ class LetterReader(ClassifierMixin, BaseEstimator):
     def predict(self, X):
         desk_of = {word: desk for desk in self.classes_ for word in KEYWORDS[desk]}
         guesses = [desk_of.get(text.split()[0], self.classes_[0]) for text in X]
-        return np.array([self.seen_.get(t.rsplit(' ', 1)[0], g) for t, g in zip(X, guesses)])
+        desks = [str(self.seen_.get(t.rsplit(' ', 1)[0], g)) for t, g in zip(X, guesses)]
+        check.note(([str(text) for text in X], desks))
+        return np.array(desks)
 def form_letters(rng, clear_share):
     """Each letter is sent three times, with another last word. Also gives the true accuracy."""
     letters, clear = invented_complaints(rng, 600, clear_share)
@@ -42,6 +46,25 @@ def form_letters(rng, clear_share):
     table = pd.concat(copies).iloc[rng.permutation(3 * len(letters))]
     table = table.assign(date_received=np.sort(table['date_received'])).reset_index(drop=True)
     return (table, np.mean(clear | (letters['product'] == 'card')))
+def expect_whole_accuracy(estimate, table, notes):
+    """Compare the estimate with other scores of the very predictions that the model made."""
+    desk_of = dict(zip(table['narrative'], table['product']))
+    folds = [([desk_of.get(text, '') for text in texts], desks) for texts, desks in notes]
+    hits = [np.equal(*fold) for fold in folds]
+    if not hits:
+        return
+    accuracies = [fold.mean() for fold in hits]
+    averages = np.array([np.mean(accuracies), np.median(accuracies), np.concatenate(hits).mean()])
+    if np.abs(averages - estimate).min() < 1e-09:
+        return
+    found = f"It gave {estimate:.3f}, and the folds' mean accuracy is {averages[0]:.3f}."
+    scored = [text for texts, _ in notes for text in texts]
+    if np.abs(averages - estimate).min() > 0.005 and len(set(scored)) == len(scored):
+        check.that(np.abs(np.subtract(accuracies, estimate)).min() > 1e-09, 'That is the score of a single fold. The best fold flatters the model, and the worst wrongs it. Average them all.', found)
+    pooled = [np.concatenate(part) for part in zip(*folds)]
+    for name, measure in [('a macro F1', partial(f1_score, average='macro')), ('a weighted F1', partial(f1_score, average='weighted')), ('a balanced accuracy', balanced_accuracy_score)]:
+        scores = np.array([np.mean([measure(*fold) for fold in folds]), measure(*pooled)])
+        check.that(np.abs(scores - estimate).min() > 1e-09, 'That is another measure. The task asks for the accuracy: the share of complaints that get the right desk.', f'It gave {estimate:.3f}, which is {name}.')
 def routed_by(route_complaints, history, texts, target):
     result = route_complaints(history.copy(), texts.copy(), target)
     check.that(isinstance(result, (tuple, list)) and len(result) == 2, 'Return two arrays: `desks, automatic`. Until you have a cut-off, make `automatic` all True.')
@@ -79,10 +102,12 @@ def _case_3(accuracy_on_new_wording, rng):
     check.that(estimate <= 1, 'Return the accuracy as a fraction.', found)
     check.that(estimate < truth + 0.2, 'The model is still scored on wording that it was fitted on. Texts need not be identical to be copies of one letter. (If you pass `groups`, note that only a splitter made for groups reads them.)', found)
     check.that(estimate > truth - 0.2, 'The estimate is far too low. Return the accuracy, and let every desk occur in the training rows.', found)
+    expect_whole_accuracy(estimate, table, accuracy_on_new_wording.notes)
 def _case_4(accuracy_on_new_wording, rng):
     table, truth = form_letters(rng, 0.8)
     estimate = accuracy_on_new_wording(LetterReader(), table)
     check.that(abs(estimate - truth) < 0.14, 'The estimate misses the skill of a good model. Score the given model, and keep each text beside its own desk.', f'It gave {estimate:.2f}, and the true accuracy is {truth:.2f}.')
+    expect_whole_accuracy(estimate, table, accuracy_on_new_wording.notes)
 def _examples_5(rng):
     confidence = np.sort(rng.choice(np.arange(30, 100), 7, replace=False)) / 100
     correct, order = (np.array([0, 0, 1, 1, 0, 1, 1]) == 1, rng.permutation(7))
