@@ -17,6 +17,7 @@ _MARKER_LIKE = re.compile(
     r"|.*(?-i:(?:BEGIN|END) (?:SOLUTION|HIDDEN|MARK)).*",
     re.I,
 )
+_LESSON_CALL = re.compile(r"""^[^#\n]*check\.lesson\(\s*["']([^"']*)""", re.M)
 _REGIONS = {Role.SOLUTION: "SOLUTION", Role.WRITTEN: "SOLUTION", Role.TEST: "HIDDEN TESTS"}
 _MAY_LIE_BESIDE = {".ipynb_checkpoints", "__pycache__", ".DS_Store", "Thumbs.db", "data"}
 
@@ -31,7 +32,7 @@ def stray_files(master: Path) -> Iterator[str]:
             )
 
 
-def faults(notebook: Notebook) -> Iterator[str]:
+def faults(notebook: Notebook, unit: str) -> Iterator[str]:
     """Each fault as a sentence that names its cell."""
     cells = notebook["cells"]
     for cell_id, count in Counter(cell["id"] for cell in cells).items():
@@ -40,6 +41,13 @@ def faults(notebook: Notebook) -> Iterator[str]:
     graded = [cell for cell in cells if role(cell) in _REGIONS]
     if not graded or not any(role(cell) == Role.SETUP for cell in cells):
         yield "A unit needs a read-only set-up cell and at least one exercise."
+    setup = "\n".join(cell["source"] for cell in cells if role(cell) == Role.SETUP)
+    for named in _LESSON_CALL.findall(setup):
+        if named != unit:
+            yield (
+                f"The set-up cell gives students the checks of {named}. "
+                f'Write check.lesson("{unit}") there.'
+            )
     for before, cell, after in zip([None, *graded], graded, [*graded[1:], None]):
         if role(cell) == Role.TEST and (before is None or role(before) == Role.WRITTEN):
             yield f"Test cell {cell['id']} has no answer cell above it."

@@ -37,7 +37,7 @@ def load_unit(path: Path) -> Unit:
     if not path.is_file():
         raise CourseError(f"{where} is missing. A unit's notebook has the name of its folder.")
     master = parse_master(where, path.read_bytes())
-    if problems := [*lint.stray_files(path), *lint.faults(master)]:
+    if problems := [*lint.stray_files(path), *lint.faults(master, path.stem)]:
         raise CourseError("\n  ".join([f"source/{path.stem} needs mending:", *problems]))
     if path.with_name("data").is_dir():
         _prepare_data(master, path.stem)

@@ -10,7 +10,7 @@ from course.model.submitted import read_cells
 from course.release import publish
 from course.store.folder import write_whole
 from course.store.masters import load_unit
-from tests.release.editing import cells_of
+from tests.release.editing import CHECKED, add_unit, cells_of
 from tests.term import LESSON, mlfin, work
 
 RESIT = "21_resit"
@@ -67,6 +67,13 @@ def test_work_from_before_a_correction_stays_with_its_unit(course, unit, resit):
     add_to(course, LESSON, -1, "\n# Corrected.")
     publish.release(course)
     assert not owner(course, LESSON, work(unit))
+
+
+def test_a_copy_must_name_itself_in_its_set_up_cell(course):
+    add_unit(course, "20_first", test=CHECKED)
+    write_whole(course.source(RESIT), course.source("20_first").read_bytes())
+    with pytest.raises(CourseError, match=f'checks of 20_first. Write check.lesson."{RESIT}"'):
+        publish.release(course, [RESIT])
 
 
 def test_a_spare_copy_takes_no_work_from_a_corrected_unit(course, unit):
