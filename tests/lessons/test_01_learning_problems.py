@@ -18,6 +18,7 @@ def test_default_rates_rise_with_lateness_but_not_with_the_education_code(lesson
     assert by_lateness.is_monotonic_increasing and by_lateness[2] == approx(0.7, abs=0.02)
     by_code = train.groupby("EDUCATION")["default"].mean()
     assert by_code.drop([1, 2, 3]).max() < by_code[1] < by_code[2] < by_code[3]
+    assert by_code[0] == 0
 
 
 def test_unscaled_clusters_are_bands_of_the_limit_and_scaled_ones_find_heavy_users(lesson):

@@ -94,3 +94,11 @@ def test_the_memo(lesson):
 def test_deep_trees_memorise(lesson):
     shallow, deep = lesson["by_depth"][6], lesson["by_depth"][20]
     assert deep["Training"] > 0.9 and deep["Validation"] < shallow["Validation"] - 0.1
+
+
+def test_alone_the_latest_status_ranks_best_and_the_bills_hardly_at_all(lesson):
+    alone = lesson["alone"]
+    assert alone.abs().idxmax() == "PAY_0" and round(alone["PAY_0"], 2) == 0.39
+    assert (alone.filter(regex=r"PAY_\d") > 0).all()
+    assert (alone.filter(regex="LIMIT|PAY_AMT") < 0).all()
+    assert alone.filter(like="BILL").abs().max() < 0.05

@@ -43,10 +43,10 @@ def planted_book(rng, levels=(-1.5,) * 6, slopes=(0.8,) * 6, tilts=(0,) * 6):
     last_year, vintages = (int(rng.integers(2011, 2019)), [])
     for year, level, slope, tilt in zip(range(last_year - 2, 2030), levels, slopes, tilts):
         mix = special.softmax(tilt * np.arange(5))
-        vintage = pd.DataFrame({'year': year, 'region': rng.choice(list('NSEW'), 1500)})
-        vintage['trade'] = rng.choice(list(RISK_OF_TRADE), 1500, p=mix)
-        pds = special.expit(level + slope * vintage['trade'].map(RISK_OF_TRADE))
-        vintages.append(vintage.assign(default=(rng.random(1500) < pds).astype(int)))
+        region, trade = (rng.choice(4, 1500), rng.choice(5, 1500, p=mix))
+        pds = special.expit(level + slope * np.array(list(RISK_OF_TRADE.values())))[trade]
+        vintage = {'year': year, 'region': np.array(list('NSEW'), object)[region], 'trade': np.array(list(RISK_OF_TRADE), object)[trade], 'default': (rng.random(1500) < pds).astype(int)}
+        vintages.append(pd.DataFrame(vintage))
     return (pd.concat(vintages, ignore_index=True).sample(frac=1, random_state=rng), last_year)
 def later_vintages(book, last_year):
     return [vintage for _, vintage in book[book['year'] > last_year].groupby('year')]
