@@ -1,6 +1,5 @@
 """Recognise a download, and sort its files into each student's attempts."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
@@ -92,11 +91,8 @@ def _class_layer(
 def _attempts(
     lms: Lms, uploads: dict[str, Upload], entries: dict[str, Entry]
 ) -> dict[Sender, list[list[DownloadedFile]]]:
-    grouped: dict[str, dict[datetime | None, list[DownloadedFile]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    for path, upload in uploads.items():
-        grouped[upload.key][upload.time].append(DownloadedFile(path, upload, entries[path]))
+    files = [DownloadedFile(path, upload, entries[path]) for path, upload in uploads.items()]
+    grouped = index((file.upload.key, file) for file in files)
     for first, *others in index((key.casefold(), key) for key in grouped).values():
         if others:
             raise CourseError(
@@ -105,10 +101,11 @@ def _attempts(
                 "different names if they are two. Then collect the folder."
             )
     attempts = {}
-    for key, by_time in grouped.items():
+    for key, theirs in grouped.items():
+        by_time = index((file.upload.time, file) for file in theirs)
         ordered = [by_time[time] for time in sorted(by_time, key=lambda t: t or datetime.min)]
         # An attempt of only a receipt is still an attempt: its student is not absent.
         attempts[Sender(lms.name, key, ordered[-1][0].upload.name)] = [
-            [file for file in files if not file.upload.receipt] or files for files in ordered
+            [file for file in sent if not file.upload.receipt] or sent for sent in ordered
         ]
     return attempts

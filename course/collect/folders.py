@@ -30,7 +30,7 @@ def choose_folders(
         name = given.get(sender.scoped(unit)) or (joins.get(people) if people else None)
         if not name:
             name = files.folder_name(_label(sender, matches[sender]))
-            if name in taken and not _is_same(owners.get(name), sender, not people):
+            if name in taken and not _is_own_plain_folder(owners.get(name), sender, not people):
                 name += f"-{files.short_hash(sender.scoped(unit))}"
         taken.add(name)
         folders[sender] = name
@@ -48,7 +48,7 @@ def _label(sender: Sender, found: Match) -> str:
     return f"{sender.name} {sender.key}" if sender.lms.per_assignment else sender.key
 
 
-def _is_same(owner: Sender | None, sender: Sender, unmatched: bool) -> bool:
+def _is_own_plain_folder(owner: Sender | None, sender: Sender, unmatched: bool) -> bool:
     """With no roster to go by, a plain folder that bears a student's LMS id is that student's."""
     if not owner or not unmatched or owner.lms == sender.lms:
         return False

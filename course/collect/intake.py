@@ -62,7 +62,7 @@ def collect(
         roster.settle(matches or [], [(sender, unit) for sender in senders])
         recogniser = Recogniser(course, unit)
         sample = (
-            recogniser.contents(*_attempt(sender, attempts[-1], None, None, []))
+            recogniser.contents(*_read_attempt(sender, attempts[-1], None, None, []))
             for sender, attempts in islice(download.attempts.items(), _SAMPLE)
         )
         recogniser.refuse_another_unit(source.name, sample)
@@ -77,18 +77,20 @@ def collect(
             history, kept = ledger.get(student, History()), course.attempts(student, unit)
             for uploaded in attempts:
                 time = uploaded[0].upload.time or times.get(sender)
-                attempt, content = _attempt(sender, uploaded, time, zone, notes)
+                attempt, content = _read_attempt(sender, uploaded, time, zone, notes)
                 if not (repeated := history.find(attempt)) or attempt.time != repeated.time:
                     fits = unit in recogniser.contents(attempt, content).units
                     attempt = replace(attempt, has_notebook=fits)
                 earlier, history = history, history.with_attempt(attempt)
                 if not (folder := kept / (history.find(attempt) or attempt).folder).exists():
                     files.write_folder(folder, content)
-            notes += _doubts(earlier, history, attempt)
+            notes += _oddities(earlier, history, attempt)
             ledger[student] = history
 
         for student in dict.fromkeys(folders.values()):
-            _place(course, student, before.get(student), ledger[student], recogniser, result)
+            _put_in_submitted(
+                course, student, before.get(student), ledger[student], recogniser, result
+            )
         save_ledger(course, unit, ledger)
         # Another class's sheet would leave its students on the roster as absent all term.
         found = match(roster, download.attempts, unit).values()
@@ -136,7 +138,7 @@ def _sheet_times(
     return times
 
 
-def _attempt(
+def _read_attempt(
     sender: Sender,
     uploaded: list[DownloadedFile],
     time: datetime | None,
@@ -182,7 +184,7 @@ def _attempt(
     return attempt, content
 
 
-def _doubts(before: History, after: History, attempt: Attempt) -> list[str]:
+def _oddities(before: History, after: History, attempt: Attempt) -> list[str]:
     """What is odd about a download's latest attempt, beside those that were collected before."""
     found = after.find(attempt) or attempt
     if found is not after.latest:
@@ -199,7 +201,7 @@ def _doubts(before: History, after: History, attempt: Attempt) -> list[str]:
     return []
 
 
-def _place(
+def _put_in_submitted(
     course: Course,
     student: str,
     before: History | None,

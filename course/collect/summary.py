@@ -35,14 +35,8 @@ class Collected:
         for enrolment in ours:
             whose = enrolment.group or enrolment.label
             yield from (f"Note       {whose}: {note}" for note in self.notes[enrolment.folder])
-        missing = [
-            enrolment.label
-            for enrolment in enrolments
-            if enrolment.person
-            and enrolment.person.current
-            and not enrolment.folder
-            and not enrolment.in_doubt
-        ]
+        without_work = (e for e in enrolments if not (e.folder or e.in_doubt))
+        missing = [e.label for e in without_work if e.person and e.person.current]
         yield from (f"Missing    {label}" for label in missing)
         yield from self.class_list.notes
         yield from self._times(ours)

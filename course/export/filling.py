@@ -70,11 +70,8 @@ class Filling:
             elif mark.status is Status.EXCUSED and self.lms.excused:
                 self._set(line, column.place, self.lms.excused)
             else:
-                what = (
-                    "Kept       an earlier grade, though"
-                    if number(old) is not None
-                    else "Blank     "
-                )
+                had_grade = number(old) is not None
+                what = "Kept       an earlier grade, though" if had_grade else "Blank     "
                 todo = ", to be exempted in the LMS" if mark.status is Status.EXCUSED else ""
                 told[f"{what} {mark.status}{todo}"].append(label)
                 if old:
@@ -84,15 +81,12 @@ class Filling:
                 said = re.sub(r"<[^>]*>", "", cells[column.comments]).strip()
                 if not said or said.startswith(_SIGN):
                     self._set(line, column.comments, _comment(found.unit, mark))
-        scaled = (
-            f", scaled from {own:g} points to {max_points:g}"
-            if max_points != own
-            else f", out of {own:g}"
-        )
+        scale = "out of" if max_points == own else f"scaled from {own:g} points to"
         lines = [f"{heading}: {listed(labels)}" for heading, labels in sorted(told.items())]
         if not (out_of or column.max_points.strip()):
             lines.append("Unscaled   the sheet gives no maximum. To scale, add --out-of.")
-        return [*lines, f'Filled {counted(filled, "grade")} into "{column.title}"{scaled}.']
+        done = f'Filled {counted(filled, "grade")} into "{column.title}", {scale} {max_points:g}.'
+        return [*lines, done]
 
     def written(self) -> bytes:
         """The upload. An LMS takes every cell as news, so all that we can leave out is left out."""
@@ -167,11 +161,8 @@ def _comment(unit: Unit, mark: Mark) -> str:
     """The feedback page in short. Both LMSs that take a comment read it as HTML."""
     if not mark.unit_scores or mark.status is not Status.GRADED:
         return f"{_SIGN} {_NO_GRADE[mark.status]}"
-    counts = [
-        p
-        for p in exercise_scores(unit, mark.unit_scores)
-        if p.exercise.points.keys() <= mark.cells.keys()
-    ]
+    parts = exercise_scores(unit, mark.unit_scores)
+    counts = [part for part in parts if part.exercise.points.keys() <= mark.cells.keys()]
     scope = "" if len(counts) == len(unit.exercises) else " autograded"
     lines = [f"{_SIGN} {round(mark.points, 2):g} of {mark.max_points:g}{scope} points."]
     if mark.penalty:

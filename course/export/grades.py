@@ -43,8 +43,9 @@ def export(
     if sheet and sheet.lms.name.per_assignment and not alone:
         raise CourseError(f"A {sheet.lms.name} worksheet is for one assignment. Name its unit.")
     with course.locked(), gradebook.opened(course) as book:
-        names = [n for n in course.unit_names(wanted) if course.students(n) or unit_scores(book, n)]
-        empty = [name for name in course.unit_names(wanted) if wanted and name not in names]
+        asked = course.unit_names(wanted)
+        names = [name for name in asked if course.students(name) or unit_scores(book, name)]
+        empty = [name for name in asked if wanted and name not in names]
         strays = misplaced(course)
         if not names:
             advice = "There is nothing to export. Run `mlfin collect` and `mlfin grade`."
@@ -61,9 +62,10 @@ def export(
             for unit in (load_unit(course.source(name)) for name in names)
         ]
         _refuse_unmarked(units)
-        told = {found.unit.name: [f"{found.unit.name}: {found.tally}"] for found in units}
-        for found in units:
-            told[found.unit.name] += [note for note in found.notes if note not in strays]
+        told = {
+            u.unit.name: [f"{u.unit.name}: {u.tally}", *(n for n in u.notes if n not in strays)]
+            for u in units
+        }
         if sheet:
             used = read_record(course.grade_columns, dict) or {}
             filling = Filling(sheet, people)
@@ -85,8 +87,7 @@ def export(
             write_whole(output, tables.as_csv(table) if is_csv else tables.as_xlsx(table))
         if sheet or matches:
             roster.save(course)
-    if sheet or matches:
-        name_folders(course, [mark.enrolment for found in units for mark in found.marks])
+            name_folders(course, [mark.enrolment for found in units for mark in found.marks])
     told |= {name: [f"{name}: no work has been collected, so it is left out."] for name in empty}
     scope = ", with the autograded part alone" if autograded_only else ""
     return [

@@ -57,12 +57,8 @@ def term_table(units: list[ClassMarks], rules: FinalRules | None = None) -> Tabl
         points = sum(cell for name in totalled if not isinstance(cell := cells[name], str))
         out_of = sum(max_points[name] for name in totalled if results[name] is not Status.EXCUSED)
         total = "incomplete" if UNSETTLED & set(results.values()) else round(points, 2)
-        row: list[str | float | None] = [
-            *_who(next(iter(marks.values()))),
-            *cells.values(),
-            total,
-            out_of,
-        ]
+        who = _who(next(iter(marks.values())))
+        row: list[str | float | None] = [*who, *cells.values(), total, out_of]
         if rules:
             final = final_grade(rules, results, max_points)
             row += ["no grade" if final.percent is None else round(final.percent, 2), final.working]
@@ -74,17 +70,10 @@ def term_table(units: list[ClassMarks], rules: FinalRules | None = None) -> Tabl
 
 def _who(mark: Mark) -> list[str]:
     enrolment = mark.enrolment
-    others = dict.fromkeys(
-        [
-            *(enrolment.person.handles if enrolment.person else ()),
-            "" if enrolment.group else enrolment.folder,
-        ]
-    )
-    return [
-        enrolment.id,
-        enrolment.student_name,
-        " ".join(other for other in others if other not in ("", enrolment.id)),
-    ]
+    handles = enrolment.person.handles if enrolment.person else []
+    ids = dict.fromkeys([*handles, "" if enrolment.group else enrolment.folder])
+    others = " ".join(other for other in ids if other not in ("", enrolment.id))
+    return [enrolment.id, enrolment.student_name, others]
 
 
 def _note(mark: Mark, has_roster: bool) -> str:

@@ -96,13 +96,9 @@ def _participation(sheet: Sheet) -> list[Participation]:
 def columns(sheet: Sheet) -> list[Column]:
     max_points = next(filter(None, sheet.values("maximum grade")), "")
     holds = "a scale" if sheet.column("scale") is not None else ""
-    return [
-        Column(
-            place, sheet.header[place].strip(), max_points, sheet.column("feedback comments"), holds
-        )
-        for place, title in enumerate(sheet.titles)
-        if title == "grade"
-    ]
+    comments = sheet.column("feedback comments")
+    places = [place for place, title in enumerate(sheet.titles) if title == "grade"]
+    return [Column(n, sheet.header[n].strip(), max_points, comments, holds) for n in places]
 
 
 def feedback_name(path: str, key: str) -> str:

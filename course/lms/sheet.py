@@ -69,9 +69,8 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> Sheet | No
     if not path.is_file():
         raise CourseError(f"There is no file {path}.")
     content = path.read_bytes()
-    text, encoding = (_workbook_text if content.startswith(b"PK\x03") else _text)(
-        path.name, content
-    )
+    read = _workbook_text if content.startswith(b"PK\x03") else _text
+    text, encoding = read(path.name, content)
     lines = list(io.StringIO(text, newline=""))
     for start, line in enumerate(lines[:20]):
         for separator in _SEPARATORS:

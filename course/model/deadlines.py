@@ -42,28 +42,27 @@ class Deadline:
     extensions: dict[str, datetime] = field(default_factory=dict)
     handed_in: dict[str, datetime] = field(default_factory=dict)
 
+    @property
+    def grace(self) -> timedelta:
+        return timedelta(minutes=self.grace_minutes)
+
     def lateness(self, handed_in: datetime | None, extension: datetime | None = None) -> Lateness:
         """Judged to the minute, and in days of the local clock, even when the clocks change."""
         due = extension or self.due
         if not (due and handed_in):
             return Lateness(handed_in, due)
         handed_in = handed_in.astimezone(due.tzinfo)
-        minute, grace = (
-            handed_in.replace(second=0, microsecond=0),
-            timedelta(minutes=self.grace_minutes),
-        )
-        if minute.astimezone(UTC) <= due.astimezone(UTC) + grace:
+        minute = handed_in.replace(second=0, microsecond=0)
+        if minute.astimezone(UTC) <= due.astimezone(UTC) + self.grace:
             return Lateness(handed_in, due)
-        days = max(1, math.ceil((minute - due - grace) / timedelta(days=1)))
+        days = max(1, math.ceil((minute - due - self.grace) / timedelta(days=1)))
         return Lateness(handed_in, due, days, min(100, days * self.percent_per_day))
 
     def closes(self, due: datetime) -> datetime:
         """The last minute at which work is on time, or keeps any points under a daily penalty."""
         days = math.ceil(100 / self.percent_per_day) - 1 if self.percent_per_day else 0
-        on_time = (due.astimezone(UTC) + timedelta(minutes=self.grace_minutes)).astimezone(
-            due.tzinfo
-        )
-        return due + timedelta(days=days, minutes=self.grace_minutes) if days else on_time
+        on_time = (due.astimezone(UTC) + self.grace).astimezone(due.tzinfo)
+        return due + timedelta(days=days) + self.grace if days else on_time
 
 
 @dataclass(frozen=True)
@@ -102,10 +101,8 @@ class ClassDeadline:
     def _find(self, names: Iterable[str]) -> dict[Enrolment, str]:
         found: dict[Enrolment, str] = {}
         for name in names:
-            handle, where = (
-                name.strip().casefold(),
-                f"deadlines.toml names {name!r} under {self.unit}",
-            )
+            handle = name.strip().casefold()
+            where = f"deadlines.toml names {name!r} under {self.unit}"
             enrolments = self._by_handle.get(handle) or self._by_name.get(words(name), [])
             if len(enrolments) > 1:
                 labels = " or ".join(sorted(enrolment.label for enrolment in enrolments))

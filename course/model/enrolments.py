@@ -74,21 +74,15 @@ def class_list(
     for folders in claims.values():
         rivals = [folder for folder in folders if folder in submitted] or folders[:1]
         found = matches[senders[rivals[0]]]
-        folder = _counting(unit, rivals, found, senders, ledger)
+        folder = _folder_that_counts(unit, rivals, found, senders, ledger)
         if roster.people and folder not in submitted and found == Match():
             notes.append(f"Left out   {folder}: not on the roster, and no longer in submitted/.")
             continue
         if len(rivals) > 1:
             notes.append(f"Group      {found.group}: of {listed(rivals)}, {folder} is the latest.")
+        sender, history = senders[folder], ledger.get(folder)
         enrolments += [
-            Enrolment(
-                folder,
-                person,
-                senders[folder],
-                ledger.get(folder),
-                found.candidates,
-                group=found.group,
-            )
+            Enrolment(folder, person, sender, history, found.candidates, group=found.group)
             for person in found.people or [None]
         ]
     doubted = {person for enrolment in enrolments for person in enrolment.candidates}
@@ -109,7 +103,7 @@ def class_list(
     return ClassList(enrolments, notes)
 
 
-def _counting(
+def _folder_that_counts(
     unit: str,
     rivals: list[str],
     found: Match,

@@ -19,7 +19,7 @@ class Match:
 def match(roster: Roster, senders: Iterable[Sender], unit: str) -> dict[Sender, Match]:
     """Go by a group's name, then by key, and then by a name that only one person has."""
     senders = list(dict.fromkeys(senders))
-    group_of = _groups(roster, senders, unit)
+    group_of = _group_of_each(roster, senders, unit)
     members = index((group, person) for person, group in group_of.items())
     titled = index((squashed(group), group) for group in members)
     # Moodle gives a group's folder the group's own number, which may also be some student's.
@@ -36,7 +36,9 @@ def match(roster: Roster, senders: Iterable[Sender], unit: str) -> dict[Sender, 
         sure = len(titled[title]) == 1 and sum(s.lms is LmsName.MOODLE for s in claimants) <= 1
         one = Match(people, titled[title][0]) if sure else Match(candidates=people)
         found |= dict.fromkeys(claimants, one)
-    for sender, one in _students(roster, [s for s in senders if s not in found], unit).items():
+    for sender, one in _match_students(
+        roster, [s for s in senders if s not in found], unit
+    ).items():
         group = group_of.get(one.people[0]) if one.people else None
         found[sender] = Match(tuple(members[group]), group) if group else one
     return found
@@ -56,7 +58,7 @@ def groups_are_unknown(roster: Roster, matches: dict[Sender, Match], unit: str) 
     return unit not in roster.groups and 2 * sum(renamed) > len(renamed)
 
 
-def _groups(roster: Roster, senders: list[Sender], unit: str) -> dict[Person, str]:
+def _group_of_each(roster: Roster, senders: list[Sender], unit: str) -> dict[Person, str]:
     # A worksheet's Group column also holds remarks, such as "Not a member of any group".
     with_work = {squashed(sender.name) for sender in senders if sender.lms.per_assignment}
     given, groups = roster.groups.get(unit, {}), {}
@@ -67,7 +69,7 @@ def _groups(roster: Roster, senders: list[Sender], unit: str) -> dict[Person, st
     return groups
 
 
-def _students(roster: Roster, senders: list[Sender], unit: str) -> dict[Sender, Match]:
+def _match_students(roster: Roster, senders: list[Sender], unit: str) -> dict[Sender, Match]:
     by_id = {person.id: person for person in roster.people}
     by_key = {key: person for person in roster.people for key in person.keys}
     keyed = {lms for lms in LmsName if any(key.startswith(lms.scope(unit)) for key in by_key)}

@@ -1,7 +1,7 @@
 """Read and write the record of a unit's attempts, in `rosters/`."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from course.model.attempts import Attempt, History
 from course.model.roster import LmsName, Sender
@@ -18,8 +18,8 @@ def load_ledger(course: Course, unit: str) -> dict[str, History]:
 
 
 def save_ledger(course: Course, unit: str, ledger: dict[str, History]) -> None:
-    saved = {student: [asdict(a) for a in ledger[student].attempts] for student in sorted(ledger)}
-    write_whole(course.ledger(unit), json.dumps(saved, indent=1).encode())
+    saved = {student: ledger[student].attempts for student in sorted(ledger)}
+    write_whole(course.ledger(unit), json.dumps(saved, default=vars, indent=1).encode())
 
 
 def _attempt(saved: dict) -> Attempt:

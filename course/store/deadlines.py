@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Collection
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -55,12 +56,22 @@ def read_settings(course: Course) -> Settings:
         raise CourseError(f"{path.name}: {error}") from None
 
 
+def read_zone(course: Course) -> ZoneInfo | None:
+    """The course's time zone. Each submission may ask, so an unchanged file is checked once."""
+    return _zone_given(course, course.deadlines.read_bytes()) if course.deadlines.exists() else None
+
+
+@lru_cache(maxsize=1)
+def _zone_given(course: Course, content: bytes) -> ZoneInfo | None:
+    return read_settings(course).zone
+
+
 def _settings(course: Course, top: dict[str, Any]) -> Settings:
     _only(top, ["timezone", "units", "final", *_POLICY], "")
     zone = _zone(top["timezone"]) if "timezone" in top else None
     shared = _policy(top, "")
     units = {}
-    for wanted, table in _table(top, "units", "").items():
+    for wanted in _table(top, "units", ""):
         (name,), where = course.unit_names([wanted]), f"units.{wanted}."
         if name in units:
             raise CourseError(f"{name} has two sections.")

@@ -20,9 +20,7 @@ def name_folders(course: Course, enrolments: Iterable[Enrolment]) -> None:
     """Put the name on each folder's work into the gradebook."""
     # A group's work may be in the folder of one member, whose name then stays on it.
     with_work = sorted((e for e in enrolments if e.folder), key=_owns_folder)
-    gradebook.name_students(
-        course, {enrolment.folder: _names(enrolment) for enrolment in with_work}
-    )
+    gradebook.name_students(course, {e.folder: _names(e) for e in with_work})
 
 
 def _owns_folder(enrolment: Enrolment) -> bool:

@@ -3,7 +3,6 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -15,9 +14,10 @@ from course.model.exercise import Written
 from course.model.notebook import Role, role
 from course.model.submitted import Files
 from course.model.unit import Unit
-from course.store.folder import Course
+from course.store.folder import Course, read_files
 
 _ENGINE = Path(engine.__file__).parent
+_DOCUMENTED = ast.Module | ast.ClassDef | ast.FunctionDef
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn")
 
 
@@ -67,28 +67,18 @@ def behaviour(source: str) -> str:
         # IPython's own syntax, such as `%time`.
         return source
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node):
             del node.body[0]
     return ast.dump(tree)
 
 
-def _contents(folder: Path) -> list[tuple[str, str]]:
-    """The name and digest of each file in a folder."""
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return [(n.as_posix(), _file_digest(folder / n)) for n in names if not _is_incidental(n.parts)]
-
-
-def _is_incidental(parts: Iterable[str]) -> bool:
-    return any(p.startswith(".") or p == "__pycache__" or p.endswith(".md") for p in parts)
-
-
-def _file_digest(path: Path) -> str:
-    if path.suffix == ".py":
-        return digest(behaviour(path.read_text(encoding="utf-8-sig", errors="replace")))
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _contents(folder: Path) -> str:
+    """A digest of a folder's files: of what its code does, and without its notes."""
+    files = read_files(folder.parent, folder.name)
+    for name, content in files.items():
+        if name.endswith(".py"):
+            files[name] = behaviour(content.decode("utf-8-sig", errors="replace")).encode()
+    return work_digest({name: data for name, data in files.items() if not name.endswith(".md")})
 
 
 @cache

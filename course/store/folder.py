@@ -116,14 +116,12 @@ class Course:
 
         lock = FileLock(self.root / ".mlfin.lock")
         try:
-            lock.acquire(timeout=0)
+            held = lock.acquire(timeout=0)
         except Timeout:
             log.warning("Waiting for another mlfin command in this course to finish.")
-            lock.acquire()
-        try:
+            held = lock.acquire()
+        with held:
             yield
-        finally:
-            lock.release()
 
 
 def find_unit(wanted: str, names: Sequence[str]) -> str:

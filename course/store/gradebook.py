@@ -77,6 +77,8 @@ _VIEW = """
     JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
     JOIN assignment ON assignment.id = submitted_assignment.assignment_id"""
 
+#: Picks one submission's rows, in those views and in our own tables.
+WHOSE = "unit = :unit AND student = :student"
 #: The columns that markers fill, in each of nbgrader's tables.
 MARKERS_FIELDS = {"grade": ("manual_score", "extra_credit"), "comment": ("manual_comment",)}
 
@@ -169,16 +171,14 @@ def _migrate(book: Gradebook) -> None:
         formats.stamp(book.course)
 
 
-def name_students(
-    course: Course, names: Mapping[str, tuple[str | None, str | None, str | None]]
-) -> None:
+def name_students(course: Course, names: Mapping[str, tuple[str, str, str]]) -> None:
     """Give Formgrader each folder's first name, last name and email. A blank erases nothing."""
     with opened(course) as book, book.transaction():
         for folder, (first, last, email) in names.items():
             fields = {"first_name": first, "last_name": last} if first or last else {}
             fields |= {"email": email} if email else {}
             # Formgrader puts some names into its pages as they are.
-            inert = {k: (v or "").replace("<", "‹").replace(">", "›") for k, v in fields.items()}
+            inert = {k: v.replace("<", "‹").replace(">", "›") for k, v in fields.items()}
             book.put("student", {"id": folder}, **inert)
 
 

@@ -7,9 +7,8 @@ from course.model.notebook import to_bytes
 from course.model.result import Result
 from course.model.unit import Unit
 from course.model.verdict import Verdict
-from course.store.gradebook import Gradebook
+from course.store.gradebook import WHOSE, Gradebook
 
-_WHOSE = "unit = :unit AND student = :student"
 _WHOLE_FILE = ["the whole file"]
 _NOT_TESTED = "The tests could not be run on your work, so the instructor gave these points."
 #: Stands for each answer in such work, so that its points never pass to a later submission.
@@ -35,24 +34,17 @@ def review(
     if work:
         # Points for work that could not be tested lapse once it can be.
         book.execute(
-            f"DELETE FROM mlfin_held WHERE {_WHOSE} AND (work != :work OR accepted = :lapsed)",
+            f"DELETE FROM mlfin_held WHERE {WHOSE} AND (work != :work OR accepted = :lapsed)",
             key | {"work": work, "lapsed": json.dumps(_WHOLE_FILE) if result.answers else None},
         )
     if not (result.problem and work):
-        book.execute(f"UPDATE mlfin_held SET result = NULL, notebook = NULL WHERE {_WHOSE}", key)
+        book.execute(f"UPDATE mlfin_held SET result = NULL, notebook = NULL WHERE {WHOSE}", key)
         return result
-    row = book.execute(f"SELECT accepted FROM mlfin_held WHERE {_WHOSE}", key).fetchone()
+    row = book.execute(f"SELECT accepted FROM mlfin_held WHERE {WHOSE}", key).fetchone()
     accepted = row["accepted"] if row else "[]"
-    stored = {
-        "problem": result.problem,
-        "verdicts": {test: verdict.diagnosis for test, verdict in result.verdicts.items()},
-        "answers": result.answers,
-        "notes": result.notes,
-        "doubted": result.doubted,
-        "final": result.final,
-        "retry": result.retry,
-    }
-    found = {"result": json.dumps(stored), "notebook": result.notebook, "accepted": accepted}
+    stored = vars(result) | {"verdicts": {t: v.diagnosis for t, v in result.verdicts.items()}}
+    notebook = stored.pop("notebook")
+    found = {"result": json.dumps(stored), "notebook": notebook, "accepted": accepted}
     book.insert("mlfin_held", key | found | {"work": work, "fingerprint": fingerprint})
     if not _is_settled(result, accepted):
         return replace(result, verdicts={}, answers={}, notebook=b"")
@@ -98,11 +90,11 @@ def decide(book: Gradebook, unit: str, held: Held, *, settled: bool) -> Result:
     """Note the instructor's decision, and return the whole result that it is about."""
     key = {"unit": unit, "student": held.student}
     accepted = json.dumps(_causes(held.result) if settled else [])
-    book.execute(f"UPDATE mlfin_held SET accepted = :new WHERE {_WHOSE}", key | {"new": accepted})
+    book.execute(f"UPDATE mlfin_held SET accepted = :new WHERE {WHOSE}", key | {"new": accepted})
     if held.settled and not settled:
         # Otherwise the score would be kept as an earlier one for the same work.
-        book.execute(f"UPDATE mlfin_outcome SET work = '' WHERE {_WHOSE}", key)
-    (notebook,) = book.execute(f"SELECT notebook FROM mlfin_held WHERE {_WHOSE}", key).fetchone()
+        book.execute(f"UPDATE mlfin_outcome SET work = '' WHERE {WHOSE}", key)
+    (notebook,) = book.execute(f"SELECT notebook FROM mlfin_held WHERE {WHOSE}", key).fetchone()
     # The grader may have changed since it found this, so the next run looks again.
     return replace(held.result, notebook=notebook, retry=True, final=True)
 

@@ -13,10 +13,9 @@ from course.model.unit import Unit
 from course.store import gradebook, held, rubrics, written
 from course.store.fingerprints import grader_digest
 from course.store.folder import Course, write_whole
-from course.store.gradebook import Gradebook
+from course.store.gradebook import WHOSE, Gradebook
 from course.store.submissions import Version
 
-_WHOSE = "unit = :unit AND student = :student"
 #: The columns of nbgrader's two tables that hold something for each cell of a submission.
 _COLUMNS = {
     "grade": ("auto_score", "manual_score", "extra_credit", "needs_manual_grade"),
@@ -109,7 +108,7 @@ class Recorder:
     ) -> RecordedResult:
         key = {"unit": self.unit.name, "student": student}
         result = held.review(self.book, self.unit, student, result, fingerprint, work)
-        last = self.book.execute(f"SELECT * FROM mlfin_outcome WHERE {_WHOSE}", key).fetchone()
+        last = self.book.execute(f"SELECT * FROM mlfin_outcome WHERE {WHOSE}", key).fetchone()
         grades, comments = self._entries("grade", key), self._entries("comment", key)
         # A score with no outcome beside it is one that nbgrader's own grader gave.
         scored = any(grade["id"] for grade in grades.values())
@@ -118,7 +117,7 @@ class Recorder:
         our_failure = not result.final or (result.retry and same_work)
         if result.problem and our_failure and before is not None:
             # The earlier result stays as it is, and the next run tries again.
-            self.book.execute(f"UPDATE mlfin_outcome SET grader = '' WHERE {_WHOSE}", key)
+            self.book.execute(f"UPDATE mlfin_outcome SET grader = '' WHERE {WHOSE}", key)
             return RecordedResult(self.unit.name, student, before, before, result.problem)
 
         previous = json.loads(last["answers"]) if last else {}
@@ -128,6 +127,7 @@ class Recorder:
         notes = list(dict.fromkeys(notes))
         earlier = self._restore_marks(key, result, grades, comments)
         path = self.course.autograded(student, self.unit.name)
+        self.book.put("student", {"id": student})
         if result.problem:
             points = None
             self._remove_submission(student)
@@ -159,7 +159,7 @@ class Recorder:
 
     def _entries(self, table: str, key: Key) -> Entries:
         """The stored grades or comments, with a blank one for each cell that has none."""
-        rows = self.book.execute(f"SELECT * FROM mlfin_{table}_view WHERE {_WHOSE}", key)
+        rows = self.book.execute(f"SELECT * FROM mlfin_{table}_view WHERE {WHOSE}", key)
         stored = {row["cell"]: dict(row) for row in rows}
         blank = {**key, **dict.fromkeys(_COLUMNS[table]), "id": None}
         return {cell: stored.get(cell) or blank | {"cell": cell} for cell in self.cells[table]}
@@ -191,7 +191,7 @@ class Recorder:
     ) -> list[dict]:
         """Give back the marks of any answer that has returned, and list the other earlier marks."""
         others = []
-        query = f"SELECT rowid, * FROM mlfin_earlier_mark WHERE {_WHOSE}"
+        query = f"SELECT rowid, * FROM mlfin_earlier_mark WHERE {WHOSE}"
         for row in self.book.execute(query, key).fetchall():
             # SQLite hands back a JSON number as a number, and anything else as its text.
             mark = dict(row) | {"value": json.loads(str(row["value"]))}
@@ -220,14 +220,9 @@ class Recorder:
 
     def _write_submission(self, student: str, time: datetime | None, **tables: Entries) -> None:
         book = self.book
-        submission = book.put(
-            "submitted_assignment",
-            {
-                "assignment_id": self.assignment_id,
-                "student_id": book.put("student", {"id": student}),
-            },
-            timestamp=time and time.isoformat(" ", "microseconds"),
-        )
+        key = {"assignment_id": self.assignment_id, "student_id": student}
+        stamp = time and time.isoformat(" ", "microseconds")
+        submission = book.put("submitted_assignment", key, timestamp=stamp)
         key = {"notebook_id": self.notebook_id, "assignment_id": submission}
         notebook = book.put("submitted_notebook", key)
         book.execute(
@@ -240,7 +235,6 @@ class Recorder:
                 book.insert(table, {"id": entry["id"] or gradebook.new_id(), **place, **values})
 
     def _remove_submission(self, student: str) -> None:
-        self.book.put("student", {"id": student})
         submission = "FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?"
         notebooks = f"FROM submitted_notebook WHERE assignment_id IN (SELECT id {submission})"
         entries = [f"FROM {t} WHERE notebook_id IN (SELECT id {notebooks})" for t in _COLUMNS]

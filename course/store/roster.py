@@ -1,7 +1,7 @@
 """Read and write the roster, `rosters/class.json`."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Self
 
 from course.model import roster
@@ -17,7 +17,7 @@ class Roster(roster.Roster):
         return cls(*read_record(course.roster, _fields) or ())
 
     def save(self, course: Course) -> None:
-        write_whole(course.roster, json.dumps(asdict(self), indent=1).encode())
+        write_whole(course.roster, json.dumps(self, default=vars, indent=1).encode())
 
 
 def _fields(saved: dict) -> tuple[list[Person], dict, dict]:

@@ -1,6 +1,7 @@
 """Read the work in `submitted/`, and tell whether the gradebook's result is about it."""
 
 import json
+import os
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from course.model.result import Result
 from course.model.submitted import Files
 from course.model.unit import Unit
 from course.store import first_format, timestamps
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_zone
 from course.store.fingerprints import digest, tests_digest, work_digest
 from course.store.folder import Course
 
@@ -54,26 +55,27 @@ def ungraded(course: Course, book: sqlite3.Connection, unit: Unit) -> list[str]:
 
 def misplaced(course: Course) -> list[str]:
     """A line for each thing under `submitted/` that is in no student's folder for a unit."""
-    units, lines = course.unit_names(), []
+    units, root = course.unit_names(), course.root
+    found = []
+    for top in root.glob("submitted/*"):
+        if not top.is_dir():
+            found.append(top)
+            continue
+        # A term has tens of thousands of units' folders, and this passes them without a look.
+        others = [top / e.name for e in os.scandir(top) if not (e.name in units and e.is_dir())]
+        found += [path for path in others if not _is_unit_folder(path, units)]
+    return [
+        f"Misplaced {path.relative_to(root).as_posix()} is not graded. Work belongs in "
+        "submitted/<student>/<unit>/, under the full name of a unit of this course."
+        for path in sorted(found)
+        if _is_work(path.relative_to(root)) and (not path.is_dir() or any(_work_in(path)))
+    ]
 
-    def is_graded(entry: Path) -> bool:
-        # Where file names ignore case, a unit's folder is found under any spelling.
-        folders = [entry.with_name(unit) for unit in units]
-        return entry.is_dir() and (
-            entry.name in units or any(path.exists() and path.samefile(entry) for path in folders)
-        )
 
-    for top in sorted(course.root.glob("submitted/*")):
-        for entry in sorted(top.iterdir()) if top.is_dir() else [top]:
-            path = entry.relative_to(course.root)
-            if not _is_work(path) or (entry != top and is_graded(entry)):
-                continue
-            if not entry.is_dir() or any(_work_in(entry)):
-                lines.append(
-                    f"Misplaced {path.as_posix()} is not graded. Work belongs in "
-                    "submitted/<student>/<unit>/, under the full name of a unit of this course."
-                )
-    return lines
+def _is_unit_folder(path: Path, units: list[str]) -> bool:
+    """Where file names ignore case, a unit's folder is found under any spelling."""
+    folders = filter(Path.is_dir, map(path.with_name, units))
+    return path.is_dir() and any(map(path.samefile, folders))
 
 
 def current(course: Course, unit: Unit, student: str, tests: str) -> tuple[Version, Files | Result]:
@@ -110,7 +112,7 @@ def read_submission(folder: Path) -> tuple[Files, datetime | None]:
         return files, None
     text = stamp.read_text(encoding="utf-8-sig", errors="replace")
     try:
-        return files, timestamps.to_utc(text, lambda: read_settings(Course(folder.parents[2])).zone)
+        return files, timestamps.to_utc(text, lambda: read_zone(Course(folder.parents[2])))
     except (ValueError, OverflowError) as error:
         raise ValueError(f"its {TIMESTAMP} {error}") from None
 

@@ -13,14 +13,14 @@ def to_utc(text: str, course_zone: Callable[[], ZoneInfo | None]) -> datetime | 
 
     Some abbreviations name several zones, as IST does. The course's own zone then decides.
     """
+    name = "".join(text.split()[-1:])
+    is_plain = not name.isalpha() or name.upper() in ("UTC", "GMT", "Z", "AM", "PM")
     try:
-        local = parser.parse(text, ignoretz=True)
+        local = parser.parse(text, ignoretz=not is_plain)
     except (ValueError, OverflowError):
         raise ValueError("does not hold a date and time") from None
-    name = text.split()[-1]
-    if not name.isalpha() or name.upper() in ("UTC", "GMT", "Z", "AM", "PM"):
-        time = parser.parse(text)
-        return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+    if is_plain:
+        return local.astimezone(UTC).replace(tzinfo=None) if local.tzinfo else local
 
     zone = course_zone()
     offsets = _offsets(local, name, [zone] if zone else []) or _offsets(local, name, _all_zones())
