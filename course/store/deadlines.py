@@ -63,6 +63,7 @@ def read_zone(course: Course) -> ZoneInfo | None:
 
 @lru_cache(maxsize=1)
 def _zone_given(course: Course, content: bytes) -> ZoneInfo | None:
+    """`content` is only the key of the cache."""
     return read_settings(course).zone
 
 
