@@ -377,7 +377,9 @@ def draw_search(ax, results):
     draw_groups(ax, zip(results[DEGREE].unique(), lines))
 
 
-@wrong("does not give each line its own degree")
+@wrong(
+    "The legend does not give each line its own degree. Take each name from the rows that the line shows."
+)
 def draw_search(ax, results):
     draw_groups(ax, [("Degree", rows) for _, rows in results.sort_values(C).groupby(DEGREE)])
 
