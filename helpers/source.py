@@ -4,17 +4,18 @@ import ast
 import inspect
 import linecache
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from tokenize import TokenError
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 _UNKNOWN = object()
+_NAMING = (ast.Name, ast.Attribute, ast.Call, ast.arg, ast.Import, ast.ImportFrom)
 
 
 def beside(answer: Any, probe: Callable[..., Any], *arguments: Any) -> Any:
@@ -28,14 +29,27 @@ def is_remote(answer: Any) -> bool:
 
 def parsed(function: Any) -> ast.Module | None:
     """A function's syntax tree, with the line numbers that it has in its cell."""
-    with suppress(AttributeError, IndexError, SyntaxError, TokenError):
-        # inspect.getsource would first search every loaded module for the cell.
-        first, cell = function.__code__.co_firstlineno, function.__code__.co_filename
-        text = "".join(inspect.getblock(linecache.getlines(cell)[first - 1 :]))
-        # An indented definition is parsed where it stands, so that its columns stay true.
-        tree = ast.parse(f"if 1:\n{text}") if text[0].isspace() else ast.parse(f"\n{text}")
-        return ast.increment_lineno(tree, first - 2)
+    with suppress(AttributeError, SyntaxError), warnings.catch_warnings(action="ignore"):
+        # inspect.getsource would search every loaded module for the cell, and then tokenize it.
+        code = function.__code__
+        cell = ast.parse("".join(linecache.getlines(code.co_filename)))
+        for nodes in (cell.body, ast.walk(cell)):
+            if found := [_as_statement(node) for node in nodes if _is_source_of(code, node)]:
+                return ast.Module(found, [])
     return None
+
+
+def _is_source_of(code: CodeType, node: ast.AST) -> bool:
+    """Lambdas that share a line cannot be told apart, so each of them counts."""
+    if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+        return False
+    opening = [*getattr(node, "decorator_list", ()), node][0]
+    name = getattr(node, "name", "<lambda>")
+    return name == code.co_name and opening.lineno == code.co_firstlineno
+
+
+def _as_statement(node: Any) -> ast.stmt:
+    return ast.copy_location(ast.Expr(node), node) if isinstance(node, ast.Lambda) else node
 
 
 def place(function: FunctionType, node: Any) -> tuple[int, str]:
@@ -72,7 +86,8 @@ def rebuilt(
 
 def is_as_given(answer: Any, stub: str) -> bool:
     """Whether an answer is still the code that was handed out."""
-    tree = isinstance(answer, FunctionType) and parsed(answer)
+    alike = isinstance(answer, FunctionType) and all(n in stub for n in answer.__code__.co_names)
+    tree = alike and parsed(answer)
     return bool(tree) and ast.dump(tree.body[0]) in map(ast.dump, ast.parse(stub).body)  # type: ignore[union-attr]
 
 
@@ -102,13 +117,13 @@ def borrowed(answer: Any) -> set[str]:
 
 
 class _Method(str):
-    """The name of a method of arrays or tables, called on a value that only a run would reveal."""
+    """The name of a library's method, called on a value that only a run would reveal."""
 
 
 def _referred_to(function: FunctionType) -> Iterator[Any]:
     code = function.__code__
     yield from [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    nodes = list(ast.walk(parsed(function) or ast.Pass()))
+    nodes = [n for n in ast.walk(parsed(function) or ast.Pass()) if isinstance(n, _NAMING)]
     stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     stored |= {node.arg for node in nodes if isinstance(node, ast.arg)}
     scope = function.__globals__ | dict.fromkeys(stored, _UNKNOWN)
@@ -131,12 +146,13 @@ def _referred_to(function: FunctionType) -> Iterator[Any]:
                     return getattr(holder, name, _UNKNOWN)
         return _UNKNOWN
 
+    yield from (values := [value for value in map(resolve, nodes) if value is not _UNKNOWN])
+    kinds = [np.ndarray, pd.DataFrame, *filter(_is_distribution, values)]
     for node in nodes:
-        yield resolve(node)
         match node:
             case ast.Call(ast.Attribute(owner, name)):
                 holder = resolve(owner)
-                has_method = any(hasattr(kind, name) for kind in (np.ndarray, pd.DataFrame))
+                has_method = any(hasattr(kind, name) for kind in kinds)
                 if has_method if holder is _UNKNOWN else _is_distribution(holder):
                     yield _Method(name)
 
@@ -147,7 +163,7 @@ def _is_distribution(value: Any) -> bool:
 
 def _library_names(value: Any) -> set[str]:
     if _is_distribution(value) and not isinstance(value, type):
-        return {type(value).__name__.removesuffix("_gen")}
+        return {type(value).__name__.removesuffix("_gen"), str(getattr(value, "name", ""))}
     if not callable(value) or not isinstance(name := getattr(value, "__name__", None), str):
         return set()
     # `special.binom` is a coefficient. A task that rules out `binom` means the distribution.

@@ -4,7 +4,7 @@ import pytest
 
 from helpers import source
 
-RULED_OUT = {"trapezoid", "expit", "roc_curve", "binom", "shift", "logpdf"}
+RULED_OUT = {"trapezoid", "expit", "roc_curve", "binom", "shift", "logpdf", "loguniform"}
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,9 @@ RULED_OUT = {"trapezoid", "expit", "roc_curve", "binom", "shift", "logpdf"}
         ["f = np.vectorize(special.expit)"],
         ["def f(x): return getattr(stats, 'binom').pmf(x)"],
         ["def f(x): return stats.norm.logpdf(x)"],
+        ["def f(x): return [law.logpdf(x) for law in (stats.norm, stats.laplace)]"],
+        ["def f(n): return stats.loguniform.rvs(1, 2, size=n)"],
+        ["rules = [lambda x: x, lambda x: np.trapezoid(x)]", "f = rules[1]"],
         ["def f(x): return x['a'].shift()"],
         ["class A:\n def go(self): return np.trapezoid", "def f(): return A().go()"],
         [
