@@ -5,8 +5,6 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from course.audit.answers import filled, references
 from course.model.unit import Unit
@@ -46,11 +44,10 @@ for path in sys.argv[1:]:
 
 def breaches(course: Course, units: list[Unit]) -> dict[str, list[str]]:
     """For each unit, what goes wrong when a student with the reference answers runs it."""
-    with TemporaryDirectory() as temporary:
-        notebooks = bundle.unpack(bundle.pack(course, units), Path(temporary))
+    with bundle.unpacked(course, units) as notebooks:
         for unit in units:
             notebooks[unit.name].write_bytes(filled(unit, references(unit)))
-        [top] = Path(temporary).iterdir()
+        top = next(p for p in notebooks[units[0].name].parents if (p / "helpers").is_dir())
         settings = {"MPLBACKEND": "agg", "OMP_NUM_THREADS": "1", "PYTHONPATH": str(top)}
         done = subprocess.run(
             [sys.executable, "-c", _RUNNER, *(str(notebooks[unit.name]) for unit in units)],

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import permutations, zip_longest
+from itertools import cycle, islice
 
 from course.audit import contract, pasting
 from course.audit.answers import filled, references
 from course.grade.pool import Grader
 from course.model.answers import Answer, Answers
-from course.model.exercise import CodeExercise, Exercise, Quiz, Test
+from course.model.exercise import Exercise, Quiz, Test
 from course.model.unit import Unit
 from course.model.verdict import NOT_ATTEMPTED, Verdict
 from helpers.check import OPTIONS
@@ -52,37 +52,30 @@ def grade(grader: Grader, notebooks: list[tuple[Unit, dict[str, str]]]) -> list[
 
 def alone(grader: Grader, unit: Unit, trials: list[Trial]) -> list[str]:
     """Grade each trial in a notebook where every other exercise is blank."""
-    graded = grade(grader, [(only(unit, t.exercise), {t.exercise.id: t.source}) for t in trials])
-    return [line for trial, failures in zip(trials, graded) for line in trial.review(failures)]
+    graded = grade(grader, [_notebook(unit, [trial]) for trial in trials])
+    return list(_reviewed(trials, graded))
 
 
-def together(grader: Grader, unit: Unit, trials: list[Trial]) -> list[str]:
-    """Grade trials of different exercises in one notebook, which is several times quicker.
+def _notebook(unit: Unit, trials: list[Trial]) -> tuple[Unit, dict[str, str]]:
+    return only(unit, *(t.exercise for t in trials)), {t.exercise.id: t.source for t in trials}
 
-    Where that shows a breach, each is graded again among the references, to find whose it is.
+
+def _reviewed(trials: list[Trial], graded: list[Failures]) -> Iterator[str]:
+    return (line for trial, failures in zip(trials, graded) for line in trial.review(failures))
+
+
+def _packs(unit: Unit, trials: list[Trial]) -> Iterator[list[Trial]]:
+    """Trials of different exercises share a notebook, which is several times quicker.
+
+    The quick exercises take turns to keep their reference, to show whether an answer spoils it.
     """
-    packs = []
-    # Every second exercise keeps its reference, to show whether a neighbour's answer spoils it.
-    for tried, others in permutations([unit.exercises[::2], unit.exercises[1::2]]):
-        by_exercise = [[t for t in trials if t.exercise.id == item.id] for item in tried]
-        neighbours = [
-            _full_marks(item, item.reference, "the reference")
-            for item in others
-            if isinstance(item, CodeExercise) and _is_quick(item)
-        ]
-        packs += [[*filter(None, pack), *neighbours] for pack in zip_longest(*by_exercise)]
-    notebooks = [
-        (only(unit, *(t.exercise for t in pack)), {t.exercise.id: t.source for t in pack})
-        for pack in packs
-    ]
-    suspects = [
-        trial
-        for pack, failures in zip(packs, grade(grader, notebooks))
-        if any(list(one.review(_own(one, failures))) for one in pack)
-        for trial in pack
-    ]
-    again = [(unit, references(unit) | {t.exercise.id: t.source}) for t in suspects]
-    return [line for t, found in zip(suspects, grade(grader, again)) for line in t.review(found)]
+    waiting = [[t for t in trials if t.exercise.id == item.id] for item in unit.exercises]
+    quick = [_full_marks(e, e.reference, "the reference") for e in unit.coding if _is_quick(e)]
+    turns = cycle(quick)
+    while waiting := [queue for queue in waiting if queue]:
+        kept = list(islice(turns, 1))
+        others = [q for q in waiting if all(q[0].exercise.id != t.exercise.id for t in kept)]
+        yield [queue.pop(0) for queue in others or waiting] + kept * bool(others)
 
 
 def _is_quick(exercise: Exercise) -> bool:
@@ -110,15 +103,25 @@ def prove(grader: Grader, unit: Unit, answers: Answers) -> list[str]:
                 what = f"the right answer at line {answer.line}"
                 packed.append(_full_marks(exercise, answer.source, what))
             packed += map(_wrong, answers.wrong(exercise))
+    packs = list(_packs(unit, packed))
+    notebooks = [_notebook(unit, trials) for trials in [*packs, *([t] for t in separate)]]
+    solved, *graded = grade(grader, [(unit, references(unit)), *notebooks])
     found = list(contract.breaches(unit, answers))
-    [failures] = grade(grader, [(unit, references(unit))])
     found += [
         f"The reference answers must pass, but {test} says: {_quoted(verdict)}"
-        for test, verdict in failures.items()
+        for test, verdict in solved.items()
     ]
-    found += alone(grader, unit, separate)
-    if not failures:
-        found += [*together(grader, unit, packed), *pasting.breaches(unit)]
+    found += _reviewed(separate, graded[len(packs) :])
+    if not solved:
+        # Where a pack shows a breach, each trial is graded among the references, to find whose.
+        suspects = [
+            trial
+            for pack, failures in zip(packs, graded)
+            if any(_reviewed(pack, [_own(one, failures) for one in pack]))
+            for trial in pack
+        ]
+        again = [(unit, references(unit) | {t.exercise.id: t.source}) for t in suspects]
+        found += [*_reviewed(suspects, grade(grader, again)), *pasting.breaches(unit)]
     return list(dict.fromkeys(found))
 
 
