@@ -45,9 +45,11 @@ def same(got: Any, expected: Any, tol: float) -> bool:
         actual = actual.reshape(())
     if actual is None or actual.shape != wanted.shape:
         return False
-    if wanted.dtype.kind == actual.dtype.kind == "f":
-        return bool(np.allclose(actual, wanted, rtol=tol, atol=tol, equal_nan=True))
-    return actual.dtype.kind == wanted.dtype.kind and bool(np.all(actual == wanted))
+    if actual.dtype.kind != wanted.dtype.kind:
+        return False
+    if (actual == wanted).all():
+        return True
+    return wanted.dtype.kind == "f" and np.allclose(actual, wanted, tol, tol, equal_nan=True)
 
 
 def settled(value: Any) -> Any:

@@ -1,6 +1,5 @@
 """Try an answer, and explain a failure by the first rung of the ladder that is sure of itself."""
 
-import builtins
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -191,9 +190,11 @@ class Trial:
         ):
             return {}
         if all(isinstance(e, tuple) and len(e) == len(expected[0]) for e in expected):
-            names = [f" ({name})" * bool(name) for name in self.task.parts] or [""] * 6
+            size = len(expected[0])
+            names = self.task.parts if len(self.task.parts) == size else [""] * size
             keys: dict[Any, str] = {
-                n: f"{_ORDINALS[n]} part{names[n]}" for n in range(min(len(expected[0]), 6))
+                n: f"{ordinal} part" + f" ({name})" * bool(name)
+                for n, (ordinal, name) in enumerate(zip(_ORDINALS, names))
             }
             got = [list(one) for one in got]
         elif all(hasattr(e, "columns") or isinstance(e, Mapping) for e in expected):
@@ -319,8 +320,4 @@ def _raised(outcome: Outcome) -> Exception | None:
     """The built-in error that an attempt names, if it names any."""
     if "error" not in outcome:
         return None
-    kind = vars(builtins).get(outcome["error"])
-    kind = kind if isinstance(kind, type) and issubclass(kind, Exception) else RuntimeError
-    error = kind.__new__(kind)
-    error.args = (str(outcome["message"]).partition(": ")[2],)
-    return error
+    return habits.builtin_error(outcome["error"], str(outcome["message"]).partition(": ")[2])

@@ -4,6 +4,7 @@ The functions run beside the student's code, so they answer with keys of `SENTEN
 """
 
 import ast
+import builtins
 import linecache
 import re
 import traceback
@@ -73,6 +74,16 @@ _RETURNING = {"dropna", "fillna", "drop", "sort_values", "reset_index", "astype"
 def builtin_name(error: BaseException) -> str:
     """The nearest of Python's own error types. Any other type's name could carry data."""
     return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
+
+
+def builtin_error(name: str, message: str) -> Exception:
+    """One of Python's own errors, rebuilt from its name. Any other name gives a RuntimeError."""
+    kind = vars(builtins).get(name)
+    known = isinstance(kind, type) and issubclass(kind, Exception) and kind is not ExceptionGroup
+    made: Any = kind if known else RuntimeError
+    error = made.__new__(made)
+    error.args = (message,)
+    return error
 
 
 def is_vague(key: str) -> bool:

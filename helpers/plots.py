@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from io import BytesIO
 from typing import Any
 
-import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import Image, display
@@ -36,6 +35,7 @@ def slider(draw: Callable[[Any], object], label: str, values: Iterable[Any], sta
     The figure is an ordinary picture that is replaced on each move, so it stays visible where
     widgets do not run. The slider begins at the value nearest to `start`.
     """
+    import ipywidgets  # Only here, since grading needs no slider and the import is slow.
 
     def picture(value: Any) -> Image:
         draw(value)

@@ -118,8 +118,9 @@ class Key:
             lambda: [
                 (str(answer.diagnosis), [o.get("value", Exception(o.get("kind"))) for o in found])
                 for answer in self.answers.wrong(exercise)
-                if (found := results(self.function(exercise, answer.source)))
-                if not source.borrowed(self.function(exercise, answer.source)) & set(task.without)
+                for function in [self.function(exercise, answer.source)]
+                if not (task.without and source.borrowed(function) & set(task.without))
+                for found in [results(function)]
             ]
         )
         shown = range(0 if task.draws else len(task.examples) // len(task.seeds))

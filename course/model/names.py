@@ -28,27 +28,31 @@ def reads(node: ast.AST) -> frozenset[str]:
 
 
 def _bound_and_read(pending: list[ast.AST]) -> tuple[set[str], set[str]]:
-    bound, read, declared_global = set(), set(), set()
+    bound, read, declared_global = set[str](), set[str](), set[str]()
     while pending:
-        part = pending.pop()
-        if name := _bound_by(part):
-            bound.add(name)
-        if isinstance(part, ast.Name):
-            if not name:
-                read.add(part.id)
-        elif isinstance(part, _SCOPES):
-            local, inner = _bound_and_read(list(ast.iter_child_nodes(part)))
-            read |= inner if isinstance(part, ast.ClassDef) else inner - local
-            # Default values are read outside the function, whatever its arguments are called.
-            if isinstance(part, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
-                defaults = filter(None, [*part.args.defaults, *part.args.kw_defaults])
-                read |= _bound_and_read(list(defaults))[1]
-        elif isinstance(part, ast.Global):
-            declared_global.update(part.names)
-        elif not isinstance(part, ast.Constant):
-            if isinstance(part, ast.AugAssign) and isinstance(part.target, ast.Name):
-                read.add(part.target.id)
-            pending.extend(ast.iter_child_nodes(part))
+        match part := pending.pop():
+            case ast.Name():
+                (bound if isinstance(part.ctx, ast.Store) else read).add(part.id)
+            case ast.Attribute():
+                pending.append(part.value)
+            case ast.Constant():
+                pass
+            case ast.Global():
+                declared_global.update(part.names)
+            case _ if isinstance(part, _SCOPES):
+                bound.add(_bound_by(part))
+                local, inner = _bound_and_read(list(ast.iter_child_nodes(part)))
+                read |= inner if isinstance(part, ast.ClassDef) else inner - local
+                # Default values are read outside the function, whatever its arguments are called.
+                if isinstance(part, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+                    defaults = filter(None, [*part.args.defaults, *part.args.kw_defaults])
+                    read |= _bound_and_read(list(defaults))[1]
+            case _:
+                if isinstance(part, ast.AugAssign) and isinstance(part.target, ast.Name):
+                    read.add(part.target.id)
+                elif isinstance(part, (ast.alias, ast.arg)):
+                    bound.add(_bound_by(part))
+                pending += ast.iter_child_nodes(part)
     return bound - declared_global, read
 
 

@@ -21,7 +21,7 @@ def run_test(
     test: Test,
     student: Student,
     after_visible: Callable[[], None],
-    submitted: str = "",
+    submitted: str,
 ) -> Verdict:
     """`after_visible` is called while the student's code has seen no hidden input of this test.
 

@@ -115,6 +115,7 @@ class Confinement:
         if ctypes.CDLL(None, use_errno=True).prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program):
             raise OSError(ctypes.get_errno(), "the kernel refused the seccomp filter")
         substitutes.use_thread_locks()
+        substitutes.use_built_in_file_types()
         if self._abi < 2:
             substitutes.move_by_copying()
 

@@ -24,7 +24,6 @@ COMMON = (
     "helpers.check",
     "helpers.data",
     "helpers.plots",
-    "openpyxl",
     "sklearn.linear_model",
     "sklearn.model_selection",
 )

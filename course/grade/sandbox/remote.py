@@ -1,6 +1,5 @@
 """The judge's side of the line to a student process. Nothing that comes back is trusted."""
 
-import builtins
 import json
 import marshal
 import operator
@@ -8,7 +7,9 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import cloudpickle
@@ -18,16 +19,23 @@ from course.grade.sandbox.launcher import Launcher
 from course.grade.sandbox.session import RUN, held
 from course.grade.sandbox.watchdog import Watchdog
 from course.model import limits
+from helpers.habits import builtin_error
 
-_ERRORS = {
-    name: kind
-    for name, kind in vars(builtins).items()
-    if isinstance(kind, type) and issubclass(kind, Exception) and kind is not ExceptionGroup
-}
 _ENDED = "ended its own process, ran out of memory or returned something too large"
 #: After a stop, a step that no answer needs is run again only if it took under this share of its
 #: limit. Running steps again is our doing, so it is charged just enough to keep it finite.
 _QUICK, _REPLAY_CHARGE = 0.1, 0.1
+
+
+def _remember_submodules() -> None:
+    """cloudpickle searches all loaded modules each time it sends a function. Once is enough."""
+    search = lru_cache(1024)(cloudpickle.cloudpickle._find_imported_submodules)
+    cloudpickle.cloudpickle._find_imported_submodules = lambda code, values: search(
+        code, tuple(value for value in values if isinstance(value, ModuleType))
+    )
+
+
+_remember_submodules()
 
 
 class Stopped(BaseException):
@@ -136,10 +144,7 @@ class Student:
             self._has_output = bool(reply["shown"])
             if "value" in reply:
                 return wire.decode(reply["value"], lambda number: Handle(self, number)), None
-            kind = _ERRORS.get(reply["error"], RuntimeError)
-            error = kind.__new__(kind)
-            error.args = (str(reply["message"]),)
-            return None, error
+            return None, builtin_error(reply["error"], str(reply["message"]))
         except Exception:
             self.close()
             raise Stopped(watchdog.reason or _ENDED) from None

@@ -44,6 +44,9 @@ def warm(students_at: str, judges_at: str, judge_module: str, course_root: str, 
     gc.disable()  # Imports leave little garbage, and looking for it takes a tenth of their time.
     for name in libraries.COMMON:
         import_module(name)
+    requests = os.fdopen(0, "rb", buffering=0)
+    # The first unit's modules come before the split, or each judge would import them again.
+    libraries.preload(requests.readline().decode().split())
     gc.freeze()
     gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
@@ -64,7 +67,7 @@ def warm(students_at: str, judges_at: str, judge_module: str, course_root: str, 
     session.warm_up()
     print("warm", flush=True)
     _silence(1)
-    with os.fdopen(0, "rb", buffering=0) as requests:
+    with requests:
         while True:
             gc.freeze()
             if requests not in wait([_door(students), requests]):  # type: ignore[list-item]

@@ -19,6 +19,7 @@ from typing import Any
 import cloudpickle  # noqa: F401 (the judge's arguments need it, and imports cost time)
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
@@ -111,8 +112,9 @@ class Session:
         from sklearn.linear_model import LogisticRegression
         from sklearn.model_selection import cross_val_score
 
-        cross_val_score(LogisticRegression(), np.eye(4), [0, 1, 0, 1], cv=2, scoring="roc_auc")
-        plt.plot([0, 1])
+        table = pd.DataFrame(np.eye(4))
+        cross_val_score(LogisticRegression(), table, [0, 1, 0, 1], cv=2, scoring="roc_auc")
+        table.plot()
         self.outputs()
 
     def serve(self, judge: Connection) -> None:

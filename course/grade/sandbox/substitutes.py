@@ -4,6 +4,7 @@ Nothing here guards anything: a submission that undoes it only gets the kernel's
 """
 
 import errno
+import mimetypes
 import os
 import shutil
 import threading
@@ -15,6 +16,11 @@ from typing import Any
 def use_thread_locks() -> None:
     """`ThreadPool` asks for locks in /dev/shm, which is closed. One process needs no such lock."""
     BaseContext.Lock = lambda self: threading.Lock()  # type: ignore[method-assign, assignment, return-value]
+
+
+def use_built_in_file_types() -> None:
+    """openpyxl has `mimetypes` read the system's lists in /etc, which is closed."""
+    mimetypes.knownfiles.clear()
 
 
 def move_by_copying() -> None:

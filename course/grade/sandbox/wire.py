@@ -5,7 +5,8 @@ object stays with the student, and crosses as a number.
 """
 
 import base64
-from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView, Sequence, Set
 from itertools import islice
 from numbers import Integral, Number
 from typing import Any
@@ -14,6 +15,9 @@ import numpy as np
 import pandas as pd
 
 _PLAIN_KINDS = "biufcMmU"
+#: What JSON carries as it is, and NumPy's scalars that it can carry exactly, by their codes.
+_NATIVE = {type(None), bool, int, float, str}
+_SIMPLE = {char: np.dtype(char).type for char in "?bhilqBHILQefdU"}
 _LONGEST = 2_000_000
 _CONTAINERS: dict[str, Callable[[Any], Any]] = {
     "list": list,
@@ -29,6 +33,8 @@ def encode(value: Any, hold: Callable[[Any], int]) -> Any:
 
     def pack(item: Any) -> Any:
         match item:
+            case np.generic() if item.dtype.char in _SIMPLE:
+                return ["simple", item.dtype.char, item.item()]
             case np.generic():
                 return ["scalar", pack(np.asarray(item))]
             case None | bool() | int() | float() | str():
@@ -37,7 +43,7 @@ def encode(value: Any, hold: Callable[[Any], int]) -> Any:
                 raw = base64.b64encode(np.asarray(item).tobytes()).decode()
                 return ["array", item.dtype.str, item.shape, raw]
             case np.ndarray():
-                return ["objects", item.shape, [pack(part) for part in item.flat]]
+                return ["objects", item.shape, pack_all(item.flat)]
             case pd.DataFrame():
                 columns = [pack(column.to_numpy()) for _, column in item.items()]
                 return ["frame", columns, pack(item.index), pack(item.columns)]
@@ -56,16 +62,19 @@ def encode(value: Any, hold: Callable[[Any], int]) -> Any:
             case Number():
                 return int(item) if isinstance(item, Integral) else float(item)  # type: ignore[arg-type]
             case Mapping():
-                return ["dict", [pack(pair) for pair in item.items()]]
+                return ["dict", pack_all(item.items())]
             case tuple():
-                return ["tuple", [pack(part) for part in item]]
+                return ["tuple", pack_all(item)]
             case Sequence() | MappingView():
-                return ["list", [pack(part) for part in item]]  # type: ignore[union-attr]
+                return ["list", pack_all(item)]  # type: ignore[arg-type]
             case Set():
-                return ["set", [pack(part) for part in item]]
+                return ["set", pack_all(item)]
             case Iterator():
-                return ["iterator", [pack(part) for part in islice(item, _LONGEST)]]
+                return ["iterator", pack_all(islice(item, _LONGEST))]
         return ["handle", hold(item)]
+
+    def pack_all(parts: Iterable[Any]) -> list[Any]:
+        return [part if type(part) in _NATIVE else pack(part) for part in parts]
 
     return pack(value)
 
@@ -78,11 +87,13 @@ def decode(packed: Any, handle: Callable[[int], Any]) -> Any:
             case None | bool() | int() | float() | str():
                 return item
             case [str(kind), list(parts)] if kind in _CONTAINERS:
-                return _CONTAINERS[kind]([unpack(part) for part in parts])
+                return _CONTAINERS[kind](unpack_all(parts))
+            case ["simple", str(char), value] if char in _SIMPLE and type(value) in _NATIVE:
+                return _SIMPLE[char](value)
             case ["array", str(dtype), shape, str(raw)] if np.dtype(dtype).kind in _PLAIN_KINDS:
                 return np.frombuffer(base64.b64decode(raw), dtype).reshape(_sane(shape)).copy()
             case ["objects", shape, list(parts)]:
-                return np.fromiter(map(unpack, parts), object).reshape(_sane(shape))
+                return np.fromiter(unpack_all(parts), object).reshape(_sane(shape))
             case ["scalar", part]:
                 return array(part)[()]
             case ["index", values, name]:
@@ -101,6 +112,9 @@ def decode(packed: Any, handle: Callable[[int], Any]) -> Any:
                 return handle(number)
         raise ValueError("not plain data")
 
+    def unpack_all(parts: list[Any]) -> list[Any]:
+        return [part if type(part) in _NATIVE else unpack(part) for part in parts]
+
     def array(item: Any) -> np.ndarray:
         if not isinstance(value := unpack(item), np.ndarray):
             raise ValueError("not an array")
@@ -111,6 +125,6 @@ def decode(packed: Any, handle: Callable[[int], Any]) -> Any:
 
 def _sane(shape: list[int]) -> list[int]:
     # An empty array costs nothing to send, however many rows a test would have to loop over.
-    if np.prod([float(size or 1) for size in shape]) > 10 * _LONGEST:
+    if math.prod(float(size or 1) for size in shape) > 10 * _LONGEST:
         raise ValueError("array too large")
     return shape
