@@ -59,7 +59,10 @@ def passed(*functions: Any) -> bool:
             if now.results[label, step]:
                 waiting[label] = None
     if waiting:
-        print(f"○ This cell waits for {' and '.join(waiting)}. Run it again when that passes.")
+        *others, last = waiting
+        listed = f"{', '.join(others)} and {last}" if others else last
+        ready = "they pass" if others else "that passes"
+        print(f"○ This cell waits for {listed}. Run it again when {ready}.")
     return not waiting
 
 

@@ -55,12 +55,13 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
             (kind, artist, _by_tick_text(ax, xy)) for kind, artist, xy in series if kind != "bars"
         ]
     legend = ax.get_legend() or next(iter(ax.figure.legends), None)
-    # `ax.legend(["a", "b"])` names the lines or bars in the order in which they were drawn.
     texts = [text.get_text() for text in legend.get_texts()] if legend else []
-    named: list[Any] = [*(groups or ax.lines)]
-    if len(texts) == len(named) == len(series) and not ax.get_legend_handles_labels()[1]:
-        for artist, text in zip(named, texts):
-            artist.set_label(text)
+    # However a legend was made, a reader finds each name by the look of the sample beside it.
+    samples = [_look(handle) for handle in legend.legend_handles] if legend else []
+    looks = [_look(artist) for _, artist, _ in series]
+    for sample, text in zip(samples, texts):
+        if sample and samples.count(sample) == looks.count(sample) == 1:
+            series[looks.index(sample)][1].set_label(text)
     return {
         "series": [_plain(*one) for one in series],
         "also": [_plain(*one) for one in also],
@@ -68,6 +69,16 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         "axes": (ax.get_xlabel().strip(), ax.get_ylabel().strip()),
         "legend": len(texts),
     }
+
+
+def _look(artist: Any) -> tuple:
+    """What tells a line, a set of dots or a group of bars from the others."""
+    from matplotlib.colors import to_rgba
+
+    artist = artist[0] if isinstance(artist, tuple) else artist
+    if hasattr(artist, "get_marker"):
+        return to_rgba(artist.get_color()), artist.get_linestyle(), str(artist.get_marker())
+    return tuple(np.ravel(getattr(artist, "get_facecolor", tuple)())[:4])
 
 
 def _by_tick_text(ax: Any, points: Any) -> np.ndarray:

@@ -27,6 +27,10 @@ def two_lines(first, second):
     ("theirs", "ours"),
     [
         (lambda ax: ax.plot([4, 3, 2, 1], [2, 1.5, 1, 3], "o-"), lambda ax: ax.plot(X, Y)),
+        (
+            lambda ax: ax.legend(ax.plot(X, Y, X, 2 * Y)[::-1], ["test", "train"]),
+            two_lines("Train", "Test"),
+        ),
         (lambda ax: [ax.plot(x, y, "o") for x, y in zip(X, Y)], lambda ax: ax.scatter(X, Y)),
         (lambda ax: ax.plot([*X, 5], [*Y, np.nan], "o"), lambda ax: ax.scatter(X, Y)),
         (
@@ -69,6 +73,11 @@ def test_another_way_to_show_the_same_data_passes(theirs, ours):
         (two_lines("test", "train"), two_lines("Train", "Test"), "each other's names"),
         (
             lambda ax: (ax.plot(X, Y, X, 2 * Y), ax.legend(["test", "train"])),
+            two_lines("Train", "Test"),
+            "each other's names",
+        ),
+        (
+            lambda ax: ax.legend(ax.plot(X, Y, X, 2 * Y)[::-1], ["train", "test"]),
             two_lines("Train", "Test"),
             "each other's names",
         ),
