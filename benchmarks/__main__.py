@@ -13,8 +13,12 @@ checkout: Course
 names: list[str]
 PARTS: dict[str, tuple[str, Callable[[], None]]] = {
     "class": (
-        "fixed lesson: 100 solved notebooks",
+        "fixed lesson: 100 notebooks with the reference answers",
         lambda: fixed.solved_class(options.peer, options.older),
+    ),
+    "styles": (
+        "fixed lesson: 100 notebooks with the listed right answers",
+        lambda: fixed.class_in_other_styles(options.peer, options.older),
     ),
     "one": ("fixed lesson: one submission", fixed.one_submission),
     "export": ("fixed lesson: export on a small class", fixed.export),

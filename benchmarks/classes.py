@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import chdir
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import nbformat
 
 from benchmarks.tools import run_all
 from course.audit import sample
-from course.model.answers import read_answers
+from course.model.answers import Answer, Answers, read_answers
 from course.model.notebook import Notebook, Role, new_cell, role, to_bytes
 from course.model.unit import Unit
 from course.store.folder import Course, write_whole
@@ -19,9 +20,18 @@ from course.store.folder import Course, write_whole
 _OWN_PLOT = "plt.hist(np.random.default_rng({seed}).normal(size=200));"
 
 
+def solved(course: Course, unit: Unit, size: int) -> list[str]:
+    """A class that gives the reference answers. A comment makes each of its cells different."""
+    references = [Answer(exercise, exercise.reference, 0, None) for exercise in unit.coding]
+    return _drawn_from(replace(read_answers(unit), listed=references), course, unit, size, 1)
+
+
 def uniform(course: Course, unit: Unit, size: int, right: float = 1) -> list[str]:
-    """A class that adds no cell, and in which each answer is right with probability `right`."""
-    answers = read_answers(unit)
+    """A class of listed answers, each of which is right with probability `right`."""
+    return _drawn_from(read_answers(unit), course, unit, size, right)
+
+
+def _drawn_from(answers: Answers, course: Course, unit: Unit, size: int, right: float) -> list[str]:
     students = [f"synthetic-{number:04}" for number in range(1, size + 1)]
     for student in students:
         write_whole(_path(course, unit, student), sample.submission(unit, answers, student, right))

@@ -2,12 +2,13 @@
 
 import shutil
 import tempfile
-from functools import cache
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from benchmarks import classes
-from benchmarks.grading import CLASS, nbgrader_seconds, nbgrader_seconds_for_class
+from benchmarks.grading import CLASS, nbgrader_seconds, nbgrader_seconds_for_class, spread
 from benchmarks.tools import FIXED, copy_for, copy_with, header, released, row, timed
 
 _SMALL_CLASS = 30
@@ -15,15 +16,23 @@ _EXPORTS = 3
 
 
 def solved_class(peer_size: int, older: Path | None) -> None:
-    _class("100 solved notebooks", 1, peer_size, older)
+    _class("100 notebooks with the reference answers", classes.solved, peer_size, older)
+
+
+def class_in_other_styles(peer_size: int, older: Path | None) -> None:
+    _class("100 notebooks with the listed right answers", classes.uniform, peer_size, older)
 
 
 def class_with_mistakes(peer_size: int, older: Path | None) -> None:
-    _class("100 notebooks, a third of the answers wrong or missing", 2 / 3, peer_size, older)
+    hand_in = partial(classes.uniform, right=2 / 3)
+    _class("100 notebooks, a third of the answers wrong or missing", hand_in, peer_size, older)
 
 
 def one_submission() -> None:
-    _table("One submission", *_one_submission())
+    with released(FIXED) as (course, unit):
+        students = classes.uniform(course, unit, 1)
+        ours = timed(course.root, "mlfin", "grade").seconds
+        _table("One submission", ours, nbgrader_seconds(course, students))
 
 
 def export() -> None:
@@ -56,25 +65,30 @@ def memory(older: Path | None) -> None:
 
 
 def audit(older: Path | None) -> None:
-    """Each checkout audits its own whole course."""
+    """Each checkout audits its own whole course, and this one audits the older course too."""
 
-    def seconds(checkout: Path | None) -> float:
+    def seconds(auditor: Path | None, author: Path | None) -> float:
         with tempfile.TemporaryDirectory() as folder:
-            timed(Path(folder), "mlfin", "init", "course", checkout=checkout)
-            return timed(Path(folder) / "course", "mlfin", "audit", checkout=checkout).seconds
+            timed(Path(folder), "mlfin", "init", "course", checkout=author)
+            return timed(Path(folder) / "course", "mlfin", "audit", checkout=auditor).seconds
 
     header("`mlfin audit`", "Seconds", "Share of the older checkout's time")
-    ours, theirs = seconds(None), seconds(older) if older else None
-    row("This checkout", ours, ours / theirs if theirs else "")
-    if theirs:
-        row("The older checkout", theirs, "")
+    if theirs := older and seconds(older, older):
+        row("The older checkout, on its course", theirs, "")
+        row("This checkout, on the older course", same := seconds(None, older), same / theirs)
+    row(
+        "This checkout, on its course", ours := seconds(None, None), ours / theirs if theirs else ""
+    )
 
 
-def _class(title: str, right: float, peer_size: int, older: Path | None) -> None:
+def _class(
+    title: str, hand_in: Callable[..., list[str]], peer_size: int, older: Path | None
+) -> None:
     with released(FIXED) as (course, unit):
-        students = classes.uniform(course, unit, CLASS, right)
+        students = hand_in(course, unit, CLASS)
         ours = timed(course.root, "mlfin", "grade").seconds
-        theirs = nbgrader_seconds_for_class(course, students, peer_size, _one_submission()[1])
+        for_one = nbgrader_seconds(course, spread(students, 1))
+        theirs = nbgrader_seconds_for_class(course, students, peer_size, for_one)
         _table(title, ours, theirs)
         if older:
             root = copy_for(older, course, students).root
@@ -83,14 +97,6 @@ def _class(title: str, right: float, peer_size: int, older: Path | None) -> None
     print(
         f"\nnbgrader's time is extrapolated from 1 and {peer_size} notebooks. Its scores are ours."
     )
-
-
-@cache
-def _one_submission() -> tuple[float, float]:
-    """Our time and nbgrader's."""
-    with released(FIXED) as (course, unit):
-        students = classes.uniform(course, unit, 1)
-        return timed(course.root, "mlfin", "grade").seconds, nbgrader_seconds(course, students)
 
 
 def _table(title: str, ours: float, theirs: float) -> None:

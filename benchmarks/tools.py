@@ -20,6 +20,8 @@ from course.store import scaffold
 from course.store.folder import Course
 
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+# An installed package has its bytecode, as nbgrader does.
+ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)
 #: Lesson 5 as it was first released. It never changes, so only the grader can move its figures.
 FIXED_COURSE = Course(Path(__file__).with_name("fixed_course"))
 FIXED = "fixed"
