@@ -78,7 +78,7 @@ def _look(artist: Any) -> tuple:
     artist = artist[0] if isinstance(artist, tuple) else artist
     if hasattr(artist, "get_marker"):
         return to_rgba(artist.get_color()), artist.get_linestyle(), str(artist.get_marker())
-    return tuple(np.ravel(getattr(artist, "get_facecolor", tuple)())[:4])
+    return tuple(np.ravel(getattr(artist, "get_facecolor", tuple)())[:4].tolist())
 
 
 def _by_tick_text(ax: Any, points: Any) -> np.ndarray:

@@ -31,6 +31,10 @@ def two_lines(first, second):
             lambda ax: ax.legend(ax.plot(X, Y, X, 2 * Y)[::-1], ["test", "train"]),
             two_lines("Train", "Test"),
         ),
+        (
+            lambda ax: ax.legend([*ax.plot(X, Y), ax.scatter(X, Y), ax.bar(X, Y)], "abc"),
+            lambda ax: (ax.plot(X, Y), ax.scatter(X, Y)),
+        ),
         (lambda ax: [ax.plot(x, y, "o") for x, y in zip(X, Y)], lambda ax: ax.scatter(X, Y)),
         (lambda ax: ax.plot([*X, 5], [*Y, np.nan], "o"), lambda ax: ax.scatter(X, Y)),
         (
