@@ -16,6 +16,9 @@ SETTINGS = {
     "JOBLIB_MULTIPROCESSING": "0",
     # Otherwise each thread reserves 64 MB, which counts against the limit on memory.
     "MALLOC_ARENA_MAX": "1",
+    # Freed arrays are kept for the next ones, since a fresh page costs more than most sums on it.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**26),
     "MPLBACKEND": "agg",
     "PYTHONHASHSEED": "0",
 }
