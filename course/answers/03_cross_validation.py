@@ -544,7 +544,8 @@ def choose_refit_test(candidates, X, y, folds, X_test, y_test):
 
 def planted_markets(rng, days, follows, delay=1):
     """Istanbul follows one column, `delay` days later. All else is noise."""
-    dates = pd.bdate_range("2015-01-05", periods=days, name="date")
+    dates = pd.date_range("2015-01-05", periods=2 * days, name="date")
+    dates = dates[dates.dayofweek < 5][:days]
     table = pd.DataFrame(rng.normal(size=(days, 3)), dates, ["ISE_TL", "SP", "DAX"])
     table["ISE_TL"] = 0.4 * table["ISE_TL"] + np.roll(table[follows], delay)
     return table

@@ -421,9 +421,11 @@ def exam_scores(matrix, precisions, recalls):
 def planted_clients(rng, clients, rate, strength):
     """The first feature is normal, and higher by `strength` for defaulters. The rest are noise."""
     features = ["PAY_0", "PAY_3", "LIMIT_BAL", "BILL_AMT1", "PAY_AMT1", "PAY_AMT2"]
-    table = pd.DataFrame(rng.normal(size=(clients, 6)), rng.permutation(clients), features)
-    table["default"] = (rng.random(clients) < rate).astype(int)
-    table["PAY_0"] += strength * table["default"]
+    values, labels = rng.normal(size=(clients, 6)), rng.permutation(clients)
+    default = (rng.random(clients) < rate).astype(int)
+    values[:, 0] += strength * default
+    table = pd.DataFrame(values, labels, features)
+    table["default"] = default
     return table
 
 
@@ -496,7 +498,7 @@ class Watched(Reader):
 
 def true_scores(clients, boundary):
     """The precision and recall of flagging every client whose first feature reaches `boundary`."""
-    flagged, defaulted = clients["PAY_0"] >= boundary, clients["default"] == 1
+    flagged, defaulted = clients["PAY_0"].to_numpy() >= boundary, clients["default"].to_numpy() == 1
     return defaulted[flagged].mean(), flagged[defaulted].mean()
 
 

@@ -412,8 +412,9 @@ def validation_gini(model, train, test):
 
 def true_lead(firms):
     """Of a model that reads the first ratio, over one that reads the second."""
-    first, second = (roc_auc_score(firms["bankrupt"], firms.iloc[:, n]) for n in (0, 1))
-    return 2 * (first - second)
+    ratios, failed = firms.iloc[:, :2].to_numpy(), firms["bankrupt"].to_numpy() == 1
+    first, second = stats.mannwhitneyu(ratios[failed], ratios[~failed]).statistic
+    return 2 * (first - second) / (failed.sum() * (~failed).sum())
 
 
 @case("the challenger knows the risk and the incumbent guesses", step="the lead")

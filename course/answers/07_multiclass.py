@@ -1,6 +1,7 @@
 """Lesson 7: examples, planted cases and model-written answers."""
 
 import math
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -452,7 +453,8 @@ def named_actions(actions, clients, costs):
 
 
 def realised_cost(actual, chosen, costs):
-    return costs.stack()[list(zip(actual, chosen))].mean()
+    pairs = Counter(zip(actual, chosen))
+    return sum(costs.loc[pair] * count for pair, count in pairs.items()) / pairs.total()
 
 
 @case("the true probabilities are known", step="the actions")

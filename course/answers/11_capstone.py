@@ -352,14 +352,19 @@ def within_the_rules(fit_scorecard):
     """Test rules 1 and 2 by giving clients each other's values, in one column at a time."""
     X_train, y_train, X_valid, y_valid = card_sets()
     model, some = fit_scorecard(X_train, y_train), X_valid[:500]
-    others = X_valid[500:1000].set_axis(some.index)
-    tables = [some, *(some.assign(**{column: others[column]}) for column in some)]
-    before, *after = pds_of(model, pd.concat(tables, ignore_index=True)).reshape(len(tables), -1)
+    others = X_valid[500:1000]
+    # The first block of rows is unchanged. Each later block has one column from the other clients.
+    blocks = {
+        name: np.concatenate([others[name] if name == n else some[name] for n in ["", *some]])
+        for name in some
+    }
+    before, *after = pds_of(model, pd.DataFrame(blocks)).reshape(-1, len(some))
     used, backwards = [], []
     for column, pds in zip(some, after):
         direction = -1 if column.startswith(("LIMIT", "PAY_AMT")) else 1
-        moves = (pds - before) * np.sign(others[column] - some[column]) * direction
-        used += [column] if moves.abs().max() > 1e-9 else []
+        moves = (pds - before) * np.sign(others[column].to_numpy() - some[column].to_numpy())
+        moves *= direction
+        used += [column] if np.abs(moves).max() > 1e-9 else []
         backwards += [column] if moves.min() < -1e-9 else []
     pds = pds_of(model, X_valid)
     reached = gini(y_valid, pds)

@@ -587,9 +587,15 @@ def reported(report, last_year, column):
 
 
 def true_ginis(book, last_year):
-    later = later_vintages(book, last_year)
-    aucs = [roc_auc_score(v["default"], v["trade"].map(RISK_OF_TRADE)) for v in later]
-    return 2 * np.array(aucs) - 1
+    ginis = []
+    for vintage in later_vintages(book, last_year):
+        risks, bad = (
+            vintage["trade"].map(RISK_OF_TRADE).to_numpy(),
+            vintage["default"].to_numpy() == 1,
+        )
+        wins = stats.mannwhitneyu(risks[bad], risks[~bad]).statistic
+        ginis.append(2 * wins / (bad.sum() * (~bad).sum()) - 1)
+    return np.array(ginis)
 
 
 @case("the features predict less well in each later vintage", step="the ranking")

@@ -1,5 +1,6 @@
 """Files that hidden tests may read, and that students never get."""
 
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -18,4 +19,9 @@ def path(name: str) -> Path:
 
 def clients() -> pd.DataFrame:
     """The capstone's 6,000 held-out clients, with the columns of `helpers.data.card_clients()`."""
+    return _clients().copy()
+
+
+@cache
+def _clients() -> pd.DataFrame:
     return pd.read_csv(_OURS / "card_clients.csv.gz")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from course.checks.key import key_of
 from course.grade.judge.plan import Dependencies
 from course.grade.judge.test_cell import run_test
 from course.grade.repair.cells import RepairedCell
@@ -44,6 +45,7 @@ class Run:
         #: The statements that raised an error or were stopped.
         self.failures: dict[Statement, BaseException] = {}
         self.notes: list[str] = []
+        self._key = key_of(unit)
         self._history: list[Statement] = []
         self._text = "\n".join(cell.source for cell in notebook.cells if cell.own)
 
@@ -112,7 +114,7 @@ class Run:
             visible_outputs.append(outputs.safe(self.student.outputs()))
 
         try:
-            verdict = run_test(self.unit, exercise, test, self.student, keep_outputs, self._text)
+            verdict = run_test(self._key, exercise, test, self.student, keep_outputs, self._text)
             # A check may provoke errors on purpose. They count only if an error ended it.
             errors: tuple[BaseException, ...] = tuple(self.student.errors) if verdict.error else ()
         except Stopped as stop:

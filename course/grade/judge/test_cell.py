@@ -6,17 +6,16 @@ from contextlib import chdir, redirect_stderr, redirect_stdout
 from functools import lru_cache
 from types import CodeType
 
-from course.checks.key import key_of
+from course.checks.key import Key
 from course.grade.sandbox.remote import Student
 from course.model.errors import CourseError
 from course.model.exercise import Exercise, Test
-from course.model.unit import Unit
 from course.model.verdict import NOT_ATTEMPTED, PASSED, Outcome, Verdict
 from helpers import check, session
 
 
 def run_test(
-    unit: Unit,
+    key: Key,
     exercise: Exercise,
     test: Test,
     student: Student,
@@ -27,7 +26,7 @@ def run_test(
 
     A diagnosis quotes only code that is in `submitted`, the text of the student's cells.
     """
-    key = key_of(unit)
+    unit = key.unit
     now = session.Session(unit.name, vouch=lambda text: text in submitted)
     now.checks = now.key = key.checks
     before, seen = session.current.set(now), None

@@ -17,7 +17,8 @@ def prices_with(rng, up, unchanged, down):
 def planted_quotes(rng, last_day='12-31'):
     """Four years of rates for three currencies, and the volatilities that are planted in them."""
     first = int(rng.integers(2001, 2018))
-    days = pd.bdate_range(f'{first}-01-01', f'{first + 3}-{last_day}')
+    days = pd.date_range(f'{first}-01-01', f'{first + 3}-{last_day}')
+    days = days[days.dayofweek < 5]
     order = [*rng.permutation(3), rng.integers(3)]
     planted = np.array([np.roll([14, 8, 4], n) for n in order]) * rng.uniform(0.85, 1.15, (4, 3))
     truth = pd.DataFrame(planted, range(first, first + 4), ['NZD', 'DKK', 'PLN'])

@@ -13,7 +13,6 @@ from scipy import special, stats
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.impute import SimpleImputer
-from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 from helpers import check, data
@@ -61,8 +60,9 @@ def planted_firms(rng, firms, strength):
     return table
 def true_lead(firms):
     """Of a model that reads the first ratio, over one that reads the second."""
-    first, second = (roc_auc_score(firms['bankrupt'], firms.iloc[:, n]) for n in (0, 1))
-    return 2 * (first - second)
+    ratios, failed = (firms.iloc[:, :2].to_numpy(), firms['bankrupt'].to_numpy() == 1)
+    first, second = stats.mannwhitneyu(ratios[failed], ratios[~failed]).statistic
+    return 2 * (first - second) / (failed.sum() * (~failed).sum())
 class Watched(Reader):
     """A Reader that reports which firms it scores. It passes over resamples, which repeat firms."""
 

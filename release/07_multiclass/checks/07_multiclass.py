@@ -7,6 +7,7 @@ import pandas as _pd
 from helpers.session import Checks as _Checks
 from helpers.task import Task as _Task
 
+from collections import Counter
 import numpy as np
 import pandas as pd
 from sklearn.neighbors import KNeighborsClassifier
@@ -43,7 +44,8 @@ def named_actions(actions, clients, costs):
     check.that(set(actions) <= set(costs.columns), 'Each action must be the name of a column of `costs`, not a position or a status.')
     return actions
 def realised_cost(actual, chosen, costs):
-    return costs.stack()[list(zip(actual, chosen))].mean()
+    pairs = Counter(zip(actual, chosen))
+    return sum((costs.loc[pair] * count for pair, count in pairs.items())) / pairs.total()
 def shares_drawn(random_yes, rng, row):
     classes = np.array(['sell', 'buy', 'hold'])
     drawn = np.asarray(random_yes(np.tile(row, (600, 1)), classes, rng))

@@ -10,7 +10,6 @@ from helpers.task import Task as _Task
 import numpy as np
 import pandas as pd
 from scipy import optimize, special, stats
-from sklearn.metrics import roc_auc_score, roc_curve
 from helpers import check
 def loans_in_bins(rng, names, good, bad):
     """Bin names and outcomes with these counts, in a random order."""
@@ -57,9 +56,12 @@ def reported(report, last_year, column):
     check.that(np.isfinite(values).all(), 'The report has a missing or infinite value. Look for an empty band, or for rows that do not line up.', f'`{column}` is {values.round(2)}.')
     return values
 def true_ginis(book, last_year):
-    later = later_vintages(book, last_year)
-    aucs = [roc_auc_score(v['default'], v['trade'].map(RISK_OF_TRADE)) for v in later]
-    return 2 * np.array(aucs) - 1
+    ginis = []
+    for vintage in later_vintages(book, last_year):
+        risks, bad = (vintage['trade'].map(RISK_OF_TRADE).to_numpy(), vintage['default'].to_numpy() == 1)
+        wins = stats.mannwhitneyu(risks[bad], risks[~bad]).statistic
+        ginis.append(2 * wins / (bad.sum() * (~bad).sum()) - 1)
+    return np.array(ginis)
 def _examples_0(rng):
     a, b, c = rng.integers(1, 3, 3)
     yield ('there are two bins', *loans_in_bins(rng, ['low', 'high'], [a + 3, b], [1, c + 1]))
