@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -89,17 +89,20 @@ class Trial:
         task = self.task
         # The author puts the plainest clause first. Of its failing examples, show the smallest.
         first = task.examples[failing[0]][0]
-        alike = [n for n in failing if task.examples[n][0] == first]
-        alike = [n for n in alike if n < len(outcomes) / len(task.seeds)] or alike
+        plainest = [n for n in failing if task.examples[n][0] == first]
+        alike = [n for n in plainest if n < len(outcomes) / len(task.seeds)] or plainest
         shown = min(alike, key=lambda n: len(self._call(task.examples[n][1])))
         outcome, right = outcomes[shown], task.expected[shown]
+        # With two mistakes, no one cause fits every example. The plainest may show just one.
+        simple = [shown, *(n for n in range(len(outcomes)) if n in plainest or n not in failing)]
+        simple = list(dict.fromkeys(simple)) if len(plainest) > 2 else [shown, *failing]
         sentence, place = self._listed(outcomes), ""
         if not sentence and "error" in outcome:
             sentence, place = self._error(outcome)
             # The line that stops is often not the line that is wrong.
             if self.visible and habits.is_vague(outcome["key"]):
-                edit, cause = self._edit([shown, *failing])
-                sentence, place = (edit, cause) if edit else (sentence, place)
+                edit, cause, whole = self._edit(simple)
+                sentence, place = (edit, cause) if whole else (sentence, place)
         if not sentence and not task.draws and outcome["value"] is None:
             always = all(other.get("value") is None for other in outcomes)
             sentence = compare.symptom(None, right) if always else _SOMETIMES_NONE
@@ -109,18 +112,21 @@ class Trial:
             sentence = self._relation(outcomes, outcome, right)
             # No edit of the arithmetic would label an axis.
             if self.visible and not sentence.startswith(drawing.DATA_ARE_RIGHT):
-                edit, place = self._edit([shown, *failing])
-                sentence, place = (
-                    (sentence, f"{place}\n{edit}".strip()) if sentence else (edit, place)
-                )
+                edit, cause, whole = self._edit(simple)
+                if whole and sentence:
+                    place = f"{cause}\n{edit}".strip()
+                elif not sentence:
+                    sentence, place = edit, cause
             sentence = sentence or self._habit(sure=False)[0]
+            if not (sentence or task.draws) and len(plainest) > 2:
+                sentence = self._in_one_clause(outcomes, plainest)
         detail = f"  {self._call(task.examples[shown][1])}{self._result(outcome, right)}"
         if not (sentence or task.draws) and self.visible:
             place, worked = self._turning_point(shown)
             detail += worked
         named = bool(sentence)
         sentence = sentence or compare.symptom(outcome["value"], right) or BARE
-        lines = [sentence, self._parts(outcomes), self._clauses(failing), place]
+        lines = [sentence, self._parts(outcomes, shown), self._clauses(failing), place]
         mistake = Mistake("\n".join(filter(None, lines)), detail, named=named)
         mistake.__cause__ = next(filter(None, map(_raised, [outcome, *outcomes])), None)
         mistake.add_note(str(outcome.get("traceback", "")))
@@ -139,6 +145,18 @@ class Trial:
             ):
                 return sentence
         return ""
+
+    def _in_one_clause(self, outcomes: list[Outcome], numbers: list[int]) -> str:
+        """A listed mistake or a relation that fits these examples, though not all the others."""
+        part = replace(self, task=self.task.only(numbers))
+        own = [outcomes[n] for n in numbers]
+        # A few decisions, each True or False, could agree by chance.
+        arrays = [compare.array(right) for right in part.task.expected]
+        decisions = all(a is not None and set(a.flat) <= {0, 1} for a in arrays)
+        if decisions or any("error" in outcome for outcome in own):
+            return ""
+        said = part._listed(own) or part._relation(own, own[0], part.task.expected[0])
+        return said and f"One likely cause, seen when {part.task.examples[0][0]}:\n{said}"
 
     def _error(self, outcome: Outcome) -> tuple[str, str]:
         stopped = f"Your code stopped with {type(_raised(outcome)).__name__}."
@@ -161,7 +179,7 @@ class Trial:
         sizes = [
             next((s[0] for a in given if (s := compare.shape(a))), 1) for _, given in task.examples
         ]
-        if not (columns := self._by_part(got)):
+        if not (columns := self._by_part(got, task.expected)):
             words = relations.relation(got, task.expected, sizes, task.tol)
             return words and f"Your result {words}."
         if all(
@@ -182,9 +200,8 @@ class Trial:
             f"{s} of your result {w}." for s, w in list(zip(subjects, found.values()))[:2]
         )
 
-    def _by_part(self, got: list[Any]) -> dict[str, tuple[list, list]]:
+    def _by_part(self, got: list[Any], expected: list[Any]) -> dict[str, tuple[list, list]]:
         """For a result in parts: each part's name, with its values and the right ones."""
-        expected = self.task.expected
         if any(
             compare.symptom(one, right) for one, right in zip(got, expected) if one is not right
         ):
@@ -205,16 +222,22 @@ class Trial:
             name: ([one[k] for one in got], [e[k] for e in expected]) for k, name in keys.items()
         }
 
-    def _parts(self, outcomes: list[Outcome]) -> str:
-        columns = {} if self.task.draws else self._by_part([o.get("value") for o in outcomes])
-        wrong = [
-            name
-            for name, (own, wanted) in columns.items()
-            if not compare.same(own, tuple(wanted), self.task.tol)
-        ]
-        if not 0 < len(wrong) < len(columns):
+    def _parts(self, outcomes: list[Outcome], shown: int) -> str:
+        """Which parts are wrong: in all the examples, or failing that in the one that is shown."""
+        if self.task.draws:
             return ""
-        return f"Only the {' and the '.join(wrong)} {'is' if len(wrong) == 1 else 'are'} wrong."
+        for opening, numbers in (("Only", range(len(outcomes))), ("Here, only", [shown])):
+            got = [outcomes[n].get("value") for n in numbers]
+            columns = self._by_part(got, [self.task.expected[n] for n in numbers])
+            wrong = [
+                name
+                for name, (own, wanted) in columns.items()
+                if not compare.same(own, tuple(wanted), self.task.tol)
+            ]
+            if 0 < len(wrong) < min(len(columns), 3):
+                verb = "is" if len(wrong) == 1 else "are"
+                return f"{opening} the {' and the '.join(wrong)} {verb} wrong."
+        return ""
 
     def _clauses(self, failing: list[int]) -> str:
         clauses = [clause for clause, _ in self.task.examples]
@@ -224,15 +247,16 @@ class Trial:
             return ""
         return f"It passes when {passed[0]}. It fails when {', and when '.join(failed[:2])}."
 
-    def _edit(self, first: list[int]) -> tuple[str, str]:
+    def _edit(self, first: list[int]) -> tuple[str, str, bool]:
+        """An edit's sentence and place, and whether it mends all examples or only the `first`."""
         task = self.task
         order = dict.fromkeys([*first, *range(len(task.examples))])
         examples = [(task.examples[n][1], task.expected[n]) for n in order]
-        search = examples, task.tol, task.draws, SEARCH_SECONDS
+        search = examples, len(set(first)), task.tol, task.draws, SEARCH_SECONDS
         match source.beside(self.answer, edits.mending_edit, *search):
-            case kind, place, piece if kind in edits.SENTENCES:
-                return edits.worded(kind), self._place(place, piece)
-        return "", ""
+            case kind, place, piece, bool(whole) if kind in edits.SENTENCES:
+                return edits.worded(kind, whole), self._place(place, piece), whole
+        return "", "", False
 
     def _turning_point(self, shown: int) -> tuple[str, str]:
         task = self.task
@@ -264,7 +288,7 @@ class Trial:
         if "error" in outcome:
             return f"\n  it stopped with {outcome['message']}{printed}"
         if self.task.draws:
-            return printed
+            return drawing.values(outcome["value"], right) + printed
         got, wanted = compare.brief(outcome["value"]), compare.brief(right)
         return f"\n  it gave {got}, expected {wanted}.{printed}"
 
@@ -303,7 +327,7 @@ class Trial:
             failure = Mistake(form, f"The check stopped with {error!r:.200}", named=False)
         habit, place = ("", "") if failure.__cause__ else self._habit(sure=True)
         habit = habit or self._habit(sure=False)[0]
-        lines = [habit, failure.sentence, f"It fails when {clause}.", place]
+        lines = [habit, failure.sentence, f"This was seen when {clause}.", place]
         mistake = Mistake("\n".join(filter(None, lines)), failure.detail)
         for given, outcome in calls[-2:]:
             result = outcome.get("traceback") or compare.brief(outcome["value"])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers import relations
+from helpers import compare, relations
 
 Drawing = dict[str, Any]
 DATA_ARE_RIGHT = "The data are right"
@@ -15,6 +15,7 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
     """What `answer(ax, *arguments)` puts into new axes."""
     import matplotlib.pyplot as plt
     from matplotlib.category import StrCategoryFormatter
+    from matplotlib.collections import PathCollection
     from matplotlib.container import BarContainer
     from matplotlib.ticker import FixedFormatter, FuncFormatter
 
@@ -30,24 +31,27 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
     for line in ax.lines:
         to_data = (line.get_transform() - ax.transData).transform
         joined, points = line.get_linestyle() != "None", to_data(line.get_xydata())
+        marked = points[_marked(line)]
         series.append(
-            ("line", line, to_data(line.get_path().vertices)) if joined else ("dots", line, points)
+            ("line", line, to_data(line.get_path().vertices)) if joined else ("dots", line, marked)
         )
         also += [("line", line, points)] * (line.get_drawstyle() != "default")
-        also += [("dots", line, points)] * (joined and line.get_marker() not in ("None", "", None))
+        also += [("dots", line, marked)] * (joined and line.get_marker() not in ("None", "", None))
     for group in ax.collections:
         segments: list = getattr(group, "get_segments", list)()
-        series += [("line", group, s) for s in segments] or [("dots", group, group.get_offsets())]
+        kind = "dots" if isinstance(group, PathCollection) else "shading"
+        series += [("line", group, s) for s in segments] or [(kind, group, group.get_offsets())]
     ticks: list[str] = []
     groups = [group for group in ax.containers if isinstance(group, BarContainer) and len(group)]
-    by_colour: dict[Any, list] = {}
+    by_colour: dict[Any, tuple[Any, list]] = {}
     for bars in groups:
         along = int(bars.orientation == "horizontal")
         places = [bar.get_center()[along] for bar in bars]
         series.append(("bars", bars, np.c_[places, np.asarray(bars.datavalues)]))
-        by_colour.setdefault(bars[0].get_facecolor(), []).append(series[-1])
+        for bar, point in zip(bars, series[-1][2]):
+            by_colour.setdefault(bar.get_facecolor(), (bars, []))[1].append(point)
         ticks = [tick.get_text() for tick in (ax.xaxis, ax.yaxis)[along].get_ticklabels()]
-    also += [("bars", one[0][1], np.vstack([xy for *_, xy in one])) for one in by_colour.values()]
+    also += [("bars", *one) for one in by_colour.values()]
     if isinstance(
         ax.xaxis.get_major_formatter(), StrCategoryFormatter | FuncFormatter | FixedFormatter
     ):
@@ -69,6 +73,18 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         "axes": (ax.get_xlabel().strip(), ax.get_ylabel().strip()),
         "legend": len(texts),
     }
+
+
+def _marked(line: Any) -> Any:
+    """Which of a line's points have a marker."""
+    match every := line.get_markevery():
+        case int():
+            return slice(None, None, every)
+        case (int(start), int(step)) if isinstance(every, tuple):
+            return slice(start, None, step)
+        case slice() | list() | np.ndarray():
+            return every
+    return slice(None)
 
 
 def _look(artist: Any) -> tuple:
@@ -108,12 +124,16 @@ def fault(got: Drawing, expected: Drawing) -> str:
         if not (found := _matches(kind, points, got)):
             if kind == "dots" and _matches("line", points, got):
                 return f"The points of {what} are joined by a line, and not shown as dots."
+            if any(
+                _close(_sorted(xy), _sorted(points)) for own, _, xy in got["series"] if own == kind
+            ):
+                return f"The points of {what} are right, but they are joined in the wrong order."
             for change, sentence in (
                 (points[:, ::-1], f"The horizontal and vertical values of {what} are swapped."),
                 (points * [1, 100], f"The values of {what} are 100 times too large."),
                 (points / [1, 100], f"The values of {what} are 100 times too small."),
-                (points[1:], f"The first point of {what} is missing."),
-                (points[:-1], f"The last point of {what} is missing."),
+                (points[1:], f"The first value of {what} is missing."),
+                (points[:-1], f"The last value of {what} is missing."),
             ):
                 if len(change) > 1 and _matches(kind, change, got):
                     return sentence
@@ -131,12 +151,13 @@ def fault(got: Drawing, expected: Drawing) -> str:
                         return f"No horizontal values were given for {what}, so they are 0, 1, 2…"
                     words = relations.relation([own], [right], [len(own)], 1e-6)
                     return f"The {name} position of {what} {words or 'is wrong'}."
-            return f"The figure does not have {what}, or has it in the wrong place."
+            return f"Nothing in the figure matches {what}."
         misnamed += all(_fits_another(own, label, labels) for own in found)
     # One name may share a word with another series by chance. Two that do were exchanged.
     if expected["legend"] and misnamed > 1:
         return f"{DATA_ARE_RIGHT}, but the legend gives two of them each other's names."
-    if expected["names"] and got["names"] != expected["names"]:
+    names = got["names"], expected["names"]
+    if names[1] and not (len(names[0]) == len(names[1]) and all(map(_is_named, *names))):
         return "The bars are not named as the task asks, or not in that order."
     for own, wanted, name in zip(got["axes"], expected["axes"], ("horizontal", "vertical")):
         if wanted and not own:
@@ -147,6 +168,39 @@ def fault(got: Drawing, expected: Drawing) -> str:
     if got["legend"] < expected["legend"]:
         return f"{DATA_ARE_RIGHT}, but the legend is incomplete. Use `label=`, then `ax.legend()`."
     return ""
+
+
+def values(got: Drawing, expected: Drawing) -> str:
+    """The first series that the figure lacks, in numbers, beside the nearest that was drawn."""
+    lacking = [(kind, xy) for kind, _, xy in expected["series"] if not _matches(kind, xy, got)]
+    if not lacking:
+        return ""
+    kind, points = lacking[0]
+
+    def distance(xy: np.ndarray) -> tuple[int, float]:
+        return abs(len(xy) - len(points)), abs(xy.mean(axis=0) - points.mean(axis=0)).sum()
+
+    own = sorted((xy for k, _, xy in got["series"] if k == kind and len(xy)), key=distance)
+    shown = [xy if kind == "line" else _sorted(xy) for xy in (points, *own[:1])]
+    return "".join(
+        f"\n  {whose} {name} = {compare.brief(xy[:, axis].round(4))}"
+        for axis, name in list(enumerate("xy"))[kind == "bars" :]
+        for whose, xy in zip(("expected", "you drew"), shown)
+    )
+
+
+def _is_named(tick: str, name: str) -> bool:
+    """A tick may say more after the name, such as a count in brackets."""
+    return bool(re.match(rf"{re.escape(name)}(?! ?\w)", tick))
+
+
+def _traces(points: np.ndarray, xy: np.ndarray) -> bool:
+    """Whether `xy` is a fine grid along this line, which need not hit its corners."""
+    across, own = points[:, 0], xy[:, 0]
+    if not (np.all(np.diff(across) > 0) and _close(own[[0, -1]], across[[0, -1]])):
+        return False
+    is_fine = np.abs(np.diff(own)).max() <= np.ptp(across) / 49
+    return is_fine and _close(xy[:, 1], np.interp(own, across, points[:, 1]))
 
 
 def _matches(kind: str, points: np.ndarray, got: Drawing) -> list[str]:
@@ -161,6 +215,7 @@ def _matches(kind: str, points: np.ndarray, got: Drawing) -> list[str]:
             if len(xy) > 1
             and (
                 any(_close(_corners(way), wanted) for way in (xy, xy[::-1]))
+                or _traces(points, xy)
                 or (len(points) == 2 == len(_corners(xy)) and _in_line(points, xy))
             )
         ]

@@ -78,6 +78,7 @@ _RELATED = {
 }  # fmt: skip
 # The expression stands for `_`.
 _WRAPPERS = {
+    "integers": ["_whole(_).astype(float)"],
     "one": ["_whole(_) + 1", "_whole(_) - 1"], "term": ["_ + 1", "_ - 1"], "sign": ["-_"], "shared": ["_copy(_)", "_clone(_)"],
     "shape": ["_.T", "_[:, None]"], "sorting": ["_[::-1]", "_np.sort(_)", "sorted(_)"], "repeats": ["list(dict.fromkeys(_))"], "mask": ["~_", "_ == 1"],
     "total": ["_np.sum(_)", "_np.mean(_)"], "complement": ["1 - _"], "size": ["abs(_)"], "power": ["_ ** 2", "_np.sqrt(_positive(_))"],
@@ -87,11 +88,12 @@ _OPTIONS = {"axis": ["axis=0", "axis=1", "axis=1, keepdims=True"], "shape": ["ke
 Edits = Iterator[tuple[str, Any]]
 
 
-def worded(kind: str) -> str:
+def worded(kind: str, whole: bool) -> str:
     """An edit that works may only cancel the mistake, so most kinds are named with caution."""
     sentence = SENTENCES[kind]
     is_sure = list(SENTENCES).index(kind) <= list(SENTENCES).index("rounding")
-    return sentence if is_sure else f"The likeliest cause: {sentence[0].lower()}{sentence[1:]}"
+    opening = "The likeliest cause" if whole else "One likely cause"
+    return sentence if is_sure and whole else f"{opening}: {sentence[0].lower()}{sentence[1:]}"
 
 
 def slips(node: ast.AST) -> Edits:
@@ -342,12 +344,21 @@ def _guarded(value: Any) -> Any:
 
 
 def mending_edit(
-    answer: Any, examples: list[tuple[tuple, Any]], tol: float, draws: bool, seconds: float
-) -> tuple[str, tuple[int, str], str] | None:
-    """The kind, line and piece of code of the most telling edit that makes every example right."""
+    answer: Any,
+    examples: list[tuple[tuple, Any]],
+    enough: int,
+    tol: float,
+    draws: bool,
+    seconds: float,
+) -> tuple[str, tuple[int, str], str, bool] | None:
+    """The most telling edit that makes every example right, or else the first `enough` of them.
+
+    Returns its kind, its line, its piece of code, and whether it mends every example.
+    """
     from sklearn.base import clone
 
-    def mends(function: Any, tree: ast.Module) -> bool:
+    def mended(function: Any, tree: ast.Module) -> int:
+        """How many examples come out right before the first that does not."""
         tools = {
             "_np": np,
             "_guarded": _guarded,
@@ -356,14 +367,15 @@ def mending_edit(
             "_copy": copy.deepcopy,
             "_clone": clone,
         }
+        passed = 0
         with suppress(Exception):
-            mended = source.rebuilt(functions, function, tree, tools)
-            return all(
-                mended.__globals__.update(_count=count())
-                or agrees(call(mended, copy.deepcopy(given), draws), right, tol, draws)
-                for given, right in examples
-            )
-        return False
+            trial = source.rebuilt(functions, function, tree, tools)
+            for given, right in examples:
+                trial.__globals__.update(_count=count())
+                if not agrees(call(trial, copy.deepcopy(given), draws), right, tol, draws):
+                    break
+                passed += 1
+        return passed
 
     functions, ranks = source.own_functions(answer), list(SENTENCES)
     best = None
@@ -373,10 +385,14 @@ def mending_edit(
             for (function, tree), found in zip(trees, alike):
                 for kind, node, _, parent in found:
                     kind = _kind_in_context(kind, node, parent)
-                    if (not best or ranks.index(kind) < ranks.index(best[0])) and mends(
-                        function, tree
-                    ):
-                        best = kind, source.place(function, node), source.piece(function, node)
-            if best:
+                    tells_more = not best or ranks.index(kind) < ranks.index(best[0])
+                    was_whole = bool(best and best[3])
+                    if (tells_more or not was_whole) and (n := mended(function, tree)) >= enough:
+                        whole = n == len(examples)
+                        if whole > was_whole or (whole == was_whole and tells_more):
+                            where = source.place(function, node), source.piece(function, node)
+                            best = kind, *where, whole
+            if best and best[3]:
                 break
+            enough = len(examples)  # The later edits are so many that one could fit by chance.
     return best

@@ -3,12 +3,13 @@
 import copy
 import ctypes
 import io
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -72,6 +73,17 @@ class Task:
             for clause, *arguments in generate(np.random.default_rng(seed))
         ]
 
+    def only(self, numbers: list[int]) -> "Task":
+        """The same task with these of its examples."""
+
+        def some(values: list) -> list:
+            return [values[n] for n in numbers]
+
+        mistakes = [(sentence, some(results)) for sentence, results in self.mistakes]
+        part = replace(self, expected=some(self.expected), mistakes=mistakes)
+        part.examples = some(self.examples)
+        return part
+
 
 def agrees(got: Any, expected: Any, tol: float, draws: bool) -> bool:
     return not drawing.fault(got, expected) if draws else compare.same(got, expected, tol)
@@ -121,8 +133,12 @@ def limited(seconds: float) -> Iterator[None]:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TooSlow))
                 done.wait(1)
 
+    # TooSlow may land in a finaliser, where Python would print it and go on.
+    report = sys.unraisablehook
+    sys.unraisablehook = lambda lost: None if lost.exc_type is TooSlow else report(lost)
     threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
         done.set()
+        sys.unraisablehook = report

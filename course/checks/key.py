@@ -202,7 +202,9 @@ def _on_the_way(reference: Any, task: Task, number: int) -> dict[str, Any]:
     for node, value in tracing.values_on_the_way(reference, given):
         name = named.get((node.lineno, node.col_offset, node.end_col_offset))
         telling = (
-            value.dtype.kind == "f" and 0 < value.size <= _LARGEST_ON_THE_WAY and np.any(value)
+            value.dtype.kind == "f"
+            and 0 < value.size <= _LARGEST_ON_THE_WAY
+            and np.any(value * (value - 1))
         )
         if name and telling and not any(compare.same(value, other, task.tol) for other in known):
             found.setdefault(name, value[()])

@@ -35,6 +35,22 @@ def two_lines(first, second):
             lambda ax: ax.legend([*ax.plot(X, Y), ax.scatter(X, Y), ax.bar(X, Y)], "abc"),
             lambda ax: (ax.plot(X, Y), ax.scatter(X, Y)),
         ),
+        (lambda ax: ax.plot(X, Y, "o", markevery=[2]), lambda ax: ax.scatter(X[2], Y[2])),
+        (lambda ax: ax.plot(X, Y, "o-", markevery=2), lambda ax: ax.scatter(X[::2], Y[::2])),
+        (
+            lambda ax: ax.plot(grid := np.linspace(1, 4, 60), np.interp(grid, X, Y)),
+            lambda ax: ax.plot(X, Y),
+        ),
+        (
+            lambda ax: [
+                ax.bar([3 * x, 3 * x + 1], [y, 2 * y], color=["r", "b"]) for x, y in zip(X, Y)
+            ],
+            lambda ax: (ax.bar(X, Y), ax.bar(X + 0.4, 2 * Y)),
+        ),
+        (
+            lambda ax: ax.bar(["up (3)", "down\nn=2"], [1, 2]),
+            lambda ax: ax.bar(["up", "down"], [1, 2]),
+        ),
         (lambda ax: [ax.plot(x, y, "o") for x, y in zip(X, Y)], lambda ax: ax.scatter(X, Y)),
         (lambda ax: ax.plot([*X, 5], [*Y, np.nan], "o"), lambda ax: ax.scatter(X, Y)),
         (
@@ -65,7 +81,7 @@ def test_another_way_to_show_the_same_data_passes(theirs, ours):
         (
             lambda ax: [ax.scatter(x, y) for x, y in zip([*X, 5, 6, 7], [*Y, 0, 0, 0])],
             lambda ax: ax.scatter(X, Y),
-            "does not have the dots",
+            "Nothing in the figure matches the dots",
         ),
         (lambda ax: None, lambda ax: ax.plot(X, Y), "Nothing was drawn"),
         (lambda ax: ax.plot(X, 100 * Y), lambda ax: ax.plot(X, Y), "100 times too large"),
@@ -74,6 +90,18 @@ def test_another_way_to_show_the_same_data_passes(theirs, ours):
         (lambda ax: ax.plot(X, Y**2), lambda ax: ax.plot(X, Y), "square root is missing"),
         (lambda ax: ax.axhline(1), lambda ax: ax.axhline(2), "vertical position"),
         (lambda ax: ax.bar(list("cba"), Y), lambda ax: ax.bar(list("abc"), Y), "not named"),
+        (lambda ax: ax.plot(X, Y, "o", markevery=[1]), lambda ax: ax.scatter(X, Y), "Nothing in"),
+        (
+            lambda ax: ax.plot(X[[1, 0, 2]], Y[[1, 0, 2]]),
+            lambda ax: ax.plot(X, Y),
+            "wrong order",
+        ),
+        (lambda ax: ax.plot(X[[0, 2]], Y[[0, 2]]), lambda ax: ax.plot(X, Y), "Nothing in"),
+        (
+            lambda ax: ax.bar(["up a lot", "up"], [1, 2]),
+            lambda ax: ax.bar(["up", "up a lot"], [1, 2]),
+            "not named",
+        ),
         (two_lines("test", "train"), two_lines("Train", "Test"), "each other's names"),
         (
             lambda ax: (ax.plot(X, Y, X, 2 * Y), ax.legend(["test", "train"])),
@@ -89,3 +117,13 @@ def test_another_way_to_show_the_same_data_passes(theirs, ours):
 )
 def test_a_fault_is_named(theirs, ours, words):
     assert words in fault(theirs, ours)
+
+
+def test_a_failing_figure_is_shown_in_numbers():
+    got = drawing.drawn(lambda ax: (ax.axhline(9), ax.plot(X, Y + 1)), ())
+    expected = drawing.drawn(lambda ax: ax.plot(X, Y), ())
+    assert drawing.values(got, expected).splitlines()[-2:] == [
+        "  expected y = [3., 1., 2.]",
+        "  you drew y = [4., 2., 3.]",
+    ]
+    assert drawing.values(expected, expected) == ""
