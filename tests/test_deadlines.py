@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from course.model.deadlines import Lateness, Settings
+from course.model.deadlines import Lateness, TermRules
 from course.model.errors import CourseError
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_term_rules
 from tests.term import LESSON
 
 TOP = 'timezone = "Europe/Rome"\ngrace_minutes = 15\npercent_per_day = 10\n'
@@ -14,11 +14,11 @@ DUE = f'{TOP}[units.02]\ndue = "2026-10-24 23:59"\n'
 
 def deadline(course, text):
     course.deadlines.write_text(text, encoding="utf-8")
-    return read_settings(course).units[LESSON]
+    return read_term_rules(course).units[LESSON]
 
 
 def test_a_new_course_has_nothing_due_and_its_examples_work(course):
-    assert read_settings(course) == Settings()
+    assert read_term_rules(course) == TermRules()
     text = re.sub(r'^# (?=\[|[\w"]+ = )', "", course.deadlines.read_text(), flags=re.M)
     found = deadline(course, text)
     assert (found.percent_per_day, found.excused) == (10, ("student1",))

@@ -15,7 +15,7 @@ from course.mark import server
 from course.model import limits
 from course.model.notebook import Role, new_cell, role
 from course.store import gradebook
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_term_rules
 from course.store.folder import Course, write_whole
 from course.store.masters import load_unit, load_units
 from course.store.scores import unit_scores
@@ -113,7 +113,7 @@ def test_the_settings_in_the_manual_are_valid(tmp_path):
         (tmp_path / "source" / unit).mkdir(parents=True)
     (tmp_path / "course.toml").unlink()
     (tmp_path / "deadlines.toml").write_text("\n".join(blocks("docs/deadlines.md", "toml")))
-    assert read_settings(Course(tmp_path)).final.resits["21_resit"].of == "11_capstone"
+    assert read_term_rules(Course(tmp_path)).final.resits["21_resit"].of == "11_capstone"
 
 
 def test_the_readme_shows_only_targets_that_exist():

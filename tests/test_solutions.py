@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from benchmarks.downloads import Submission, synthetic_class, write_download
-from course.model.deadlines import Deadline, Settings
+from course.model.deadlines import Deadline, TermRules
 from course.model.errors import CourseError
 from course.model.final import FinalRules, Resit
 from course.model.notebook import new_cell
@@ -27,7 +27,7 @@ MINUTE = timedelta(minutes=1)
 def reasons(now, deadline, unit="a", people=(), resit=None):
     units = {"a": deadline} | ({"r": resit} if resit else {})
     final = FinalRules(resits={"r": Resit("a", 40)}) if resit else None
-    found = reasons_to_wait(unit, Settings(ZONE, units, final), Roster(list(people)), now)
+    found = reasons_to_wait(unit, TermRules(ZONE, units, final), Roster(list(people)), now)
     return " ".join(found)
 
 

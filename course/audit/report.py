@@ -1,6 +1,6 @@
 """Audit a course's units, one after another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
@@ -8,7 +8,8 @@ from multiprocessing import get_context
 from course.audit import from_zip, mutants
 from course.audit.proof import prove
 from course.grade.pool import Grader
-from course.model.answers import read_answers
+from course.model.answers import Answers, read_answers
+from course.model.unit import Unit
 from course.store.folder import Course
 from course.store.masters import load_units
 
@@ -23,8 +24,14 @@ class Audit:
     tally: mutants.Tally | None
 
 
-def audit(course: Course, wanted: Sequence[str] = (), *, mutate: bool = False) -> Iterator[Audit]:
-    """Prove the exercise contract for every unit, or for some."""
+def audit(
+    course: Course,
+    wanted: Sequence[str] = (),
+    *,
+    mutate: bool = False,
+    advance: Callable[[], object] = lambda: None,
+) -> list[Audit]:
+    """Prove the exercise contract for every unit, or for some. `advance` is called after each."""
     units = load_units(course, wanted)
     # A mistake in an answers file is reported now, not by every judge.
     listed = {unit.name: read_answers(unit) for unit in units}
@@ -33,15 +40,22 @@ def audit(course: Course, wanted: Sequence[str] = (), *, mutate: bool = False) -
         ProcessPoolExecutor(1, get_context("spawn")) as aside,
     ):
         unpacked = aside.submit(from_zip.breaches, course, units)
-        proved = [prove(grader, unit, listed[unit.name]) for unit in units]
-        for unit, breaches in zip(units, proved):
-            answers = listed[unit.name]
-            breaches += unpacked.result()[unit.name]
-            tally = mutants.grade_mutants(grader, unit, answers) if mutate else None
-            if tally and tally.caught_share < mutants.TARGET:
-                breaches.append(
-                    f"Only {tally.caught_share:.0%} of the mutants lose points. Add inputs that"
-                    " catch the rest, or explain them under EQUIVALENT in the answers file."
-                )
-            mistakes = {(a.exercise.id, a.diagnosis) for a in answers.listed if a.diagnosis}
-            yield Audit(unit.name, len(unit.coding), len(mistakes), breaches, tally)
+        audits = []
+        for unit in units:
+            audits.append(_audit_unit(grader, unit, listed[unit.name], mutate))
+            advance()
+        for found in audits:
+            found.breaches.extend(unpacked.result()[found.unit])
+    return audits
+
+
+def _audit_unit(grader: Grader, unit: Unit, answers: Answers, mutate: bool) -> Audit:
+    breaches = prove(grader, unit, answers)
+    tally = mutants.grade_mutants(grader, unit, answers) if mutate else None
+    if tally and tally.caught_share < mutants.TARGET:
+        breaches.append(
+            f"Only {tally.caught_share:.0%} of the mutants lose points. Add inputs that"
+            " catch the rest, or explain them under EQUIVALENT in the answers file."
+        )
+    mistakes = {(a.exercise.id, a.diagnosis) for a in answers.listed if a.diagnosis}
+    return Audit(unit.name, len(unit.coding), len(mistakes), breaches, tally)

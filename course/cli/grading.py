@@ -1,12 +1,10 @@
 """The commands that grade."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from course.cli.common import Units, here, say
+from course.cli.common import Units, here, progress, say
 from course.model.errors import CourseError
 
 
@@ -39,23 +37,11 @@ def grade(
         from course.store.masters import load_unit
 
         work = [(load_unit(course.source(name)), who) for name, who in students.items()]
-        with _progress(sum(map(len, students.values()))) as advance:
+        with progress("Grading", sum(map(len, students.values()))) as advance:
             summary = batch.grade(course, grader, work, force=force, advance=advance)
     for line in summary.lines():
         say(line)
     raise typer.Exit(int(bool(summary.unreadable or summary.refused)))
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, refresh_per_second=2) as bar:
-        task = bar.add_task("Grading", total=total)
-        yield lambda: bar.advance(task)
 
 
 COMMANDS = (grade,)

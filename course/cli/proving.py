@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from course.cli.common import Units, here, say
+from course.cli.common import Units, here, progress, say
 
 
 def audit(
@@ -16,8 +16,11 @@ def audit(
     """Prove that the tests accept right answers and name wrong ones."""
     from course.audit.report import audit as audit_units
 
-    failed = False
-    for found in audit_units(here(), units or (), mutate=mutants):
+    course, failed = here(), False
+    names = course.unit_names(units or ())
+    with progress("Auditing", len(names)) as advance:
+        audits = audit_units(course, names, mutate=mutants, advance=advance)
+    for found in audits:
         failed |= bool(found.breaches)
         state = f"{len(found.breaches)} to mend" if found.breaches else "all proved"
         counts = f"{found.exercises} exercises, {found.named_mistakes} named mistakes"

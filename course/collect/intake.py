@@ -22,7 +22,7 @@ from course.model.errors import CourseError
 from course.model.matching import match
 from course.model.roster import LmsName, Sender
 from course.store.attempts import load_ledger, save_ledger
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_term_rules
 from course.store.enrolments import name_folders, read_class_list
 from course.store.folder import Course
 from course.store.roster import Roster
@@ -45,7 +45,7 @@ def collect(
     groups: Path | None = None,
 ) -> Collected:
     """Collect `source` for one unit. Nothing in `submitted/` changes until all of it is read."""
-    zone = read_settings(course).zone
+    zone = read_term_rules(course).zone
     sheet = known.read_grade_sheet(sheet_path) if sheet_path else None
     if course.root.resolve().is_relative_to(source.resolve()):
         raise CourseError(f"{source} holds the course itself. Name the folder of students' work.")

@@ -15,7 +15,7 @@ from course.model.roster import Person, Sender
 from course.model.wording import counted
 from course.store import gradebook
 from course.store.attempts import load_ledger
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_term_rules
 from course.store.enrolments import name_folders
 from course.store.folder import Course, read_record, write_whole
 from course.store.marks import class_marks
@@ -39,7 +39,7 @@ def export(
     """Write `output`, and return what the instructor should read."""
     alone = len(wanted) == 1
     _check_options(alone, output, into, column, out_of)
-    settings, sheet = read_settings(course), read_grade_sheet(into) if into else None
+    term, sheet = read_term_rules(course), read_grade_sheet(into) if into else None
     if sheet and sheet.lms.name.per_assignment and not alone:
         raise CourseError(f"A {sheet.lms.name} worksheet is for one assignment. Name its unit.")
     with course.locked(), gradebook.opened(course) as book:
@@ -58,7 +58,7 @@ def export(
         people = _enrol(roster, sheet, [sender for sender, _ in senders], names[0]) if sheet else []
         roster.settle(matches or [], senders)
         units = [
-            class_marks(course, book, unit, roster, settings, autograded_only=autograded_only)
+            class_marks(course, book, unit, roster, term, autograded_only=autograded_only)
             for unit in (load_unit(course.source(name)) for name in names)
         ]
         _refuse_unmarked(units)
@@ -80,7 +80,7 @@ def export(
             write_whole(course.grade_columns, json.dumps(used, indent=1).encode())
         else:
             # Some units alone, or their autograded parts, do not make a final grade.
-            rules = None if wanted or autograded_only else settings.final
+            rules = None if wanted or autograded_only else term.final
             empty += [name for name in (rules.weights if rules else ()) if name not in names]
             table = tables.unit_table(units[0]) if alone else tables.term_table(units, rules)
             is_csv = output.suffix.lower() == ".csv"

@@ -14,7 +14,7 @@ from course.model.scores import UnitScores
 from course.model.unit import Unit
 from course.model.wording import counted
 from course.store import gradebook
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_term_rules
 from course.store.folder import Course, write_whole
 from course.store.marks import class_marks
 from course.store.masters import load_unit
@@ -45,12 +45,12 @@ def write_feedback(
 
     A student who is not `chosen` keeps the page that they have, if any.
     """
-    settings, returned, waiting = read_settings(course), [], []
+    term, returned, waiting = read_term_rules(course), [], []
     with course.locked(), gradebook.opened(course) as book:
         roster = Roster.load(course)
         for name in course.unit_names(wanted):
             if unit_scores(book, name):
-                marks = class_marks(course, book, load_unit(course.source(name)), roster, settings)
+                marks = class_marks(course, book, load_unit(course.source(name)), roster, term)
                 returned.append(_write(course, marks, chosen))
             elif course.students(name):
                 waiting.append(UnitFeedback(name, [], ["Not graded yet. Run `mlfin grade`."]))

@@ -66,7 +66,9 @@ class Deadline:
 
 
 @dataclass(frozen=True)
-class Settings:
+class TermRules:
+    """What `deadlines.toml` says."""
+
     zone: ZoneInfo | None = None
     units: dict[str, Deadline] = field(default_factory=dict)
     #: None unless the file says how final grades are made.
@@ -79,9 +81,9 @@ class ClassDeadline:
     A group hands in once, so one member's extension or time holds for all. Excusal is personal.
     """
 
-    def __init__(self, settings: Settings, unit: str, enrolments: list[Enrolment]) -> None:
-        self.zone, self.unit = settings.zone or UTC, unit
-        self.deadline = settings.units.get(unit, Deadline())
+    def __init__(self, term: TermRules, unit: str, enrolments: list[Enrolment]) -> None:
+        self.zone, self.unit = term.zone or UTC, unit
+        self.deadline = term.units.get(unit, Deadline())
         self.has_roster = any(enrolment.person for enrolment in enrolments)
         self.notes: list[str] = []
         self._by_handle = index((handle, e) for e in enrolments for handle in e.known_as)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from course.model.deadlines import ClassDeadline, Lateness, Settings
+from course.model.deadlines import ClassDeadline, Lateness, TermRules
 from course.model.enrolments import ClassList, Enrolment
 from course.model.exercise import Written
 from course.model.scores import UnitScores
@@ -93,7 +93,7 @@ def mark_class(
     unit: Unit,
     class_list: ClassList,
     graded: Mapping[str, UnitScores],
-    settings: Settings,
+    term: TermRules,
     autograded_only: bool = False,
 ) -> ClassMarks:
     """A mark for everyone on the list. `graded` has the scores of each folder."""
@@ -103,7 +103,7 @@ def mark_class(
         if not (autograded_only and isinstance(exercise, Written))
         for cell, max_points in exercise.points.items()
     }
-    deadline, marks = ClassDeadline(settings, unit.name, class_list.enrolments), []
+    deadline, marks = ClassDeadline(term, unit.name, class_list.enrolments), []
     for enrolment in class_list.enrolments:
         scores = graded.get(enrolment.folder)
         lateness = deadline.lateness(enrolment, scores)

@@ -1,7 +1,7 @@
 """Read code without running it: which names does it define, and which does it lean on?"""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -64,18 +64,6 @@ def _bound_by(part: ast.AST) -> str:
     if isinstance(part, ast.alias):
         return part.asname or part.name.partition(".")[0]
     return part.arg if isinstance(part, ast.arg) else ""
-
-
-def reached(name: str, cells: Iterable[str]) -> dict[str, ast.stmt | None]:
-    """Each global that `name` leans on, itself included, with the last statement to bind it."""
-    latest = {n: node for cell in cells for node in statements(cell) for n in defines(node)}
-    found: dict[str, ast.stmt | None] = {}
-    pending = [name]
-    while pending:
-        if (current := pending.pop()) not in found:
-            node = found[current] = latest.get(current)
-            pending.extend(reads(node) if node else ())
-    return found
 
 
 def in_scope(root: ast.AST) -> Iterator[ast.AST]:

@@ -7,7 +7,7 @@ from course.html import template
 from course.model.errors import CourseError
 from course.report.analysis import FEWEST_TO_CORRELATE, analyse_class
 from course.store import gradebook
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_term_rules
 from course.store.folder import Course, write_whole
 from course.store.marks import class_marks
 from course.store.masters import load_unit
@@ -17,13 +17,13 @@ from course.store.scores import unit_scores
 
 def write_report(course: Course, wanted: Sequence[str] = ()) -> Path:
     """Report on the wanted units, or on every graded unit, with the latest first."""
-    names, settings, analyses = course.unit_names(wanted), read_settings(course), []
+    names, term, analyses = course.unit_names(wanted), read_term_rules(course), []
     with course.locked(), gradebook.opened(course) as book:
         roster = Roster.load(course)
         for name in reversed(names):
             if unit_scores(book, name):
                 unit = load_unit(course.source(name))
-                analyses.append(analyse_class(class_marks(course, book, unit, roster, settings)))
+                analyses.append(analyse_class(class_marks(course, book, unit, roster, term)))
             elif wanted:
                 raise CourseError(
                     f"Nothing in {name} has been graded yet. Run `mlfin grade` first."

@@ -12,7 +12,7 @@ from course.model.unit import Unit
 from course.model.wording import counted
 from course.similar.pairs import Likeness, Pair, Work, alike_pairs, most_sharers, phrase_reader
 from course.store import gradebook
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_term_rules
 from course.store.folder import Course, write_whole
 from course.store.marks import class_marks
 from course.store.masters import load_units
@@ -25,10 +25,10 @@ _PICTURE = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]+")
 
 def write_similar(course: Course, wanted: Sequence[str]) -> Iterator[str]:
     """Write a page for each unit, and yield what to tell the instructor."""
-    settings = read_settings(course)
+    term = read_term_rules(course)
     for unit in load_units(course, wanted):
         with course.locked(), gradebook.opened(course) as book:
-            works = _works(class_marks(course, book, unit, Roster.load(course), settings))
+            works = _works(class_marks(course, book, unit, Roster.load(course), term))
         if not works:
             raise CourseError(
                 f"Nothing in {unit.name} has been graded yet. Run `mlfin grade` first."

@@ -18,7 +18,7 @@ from course.slides.deck import Slide, slides_of
 from course.slides.notes import notes_page
 from course.slides.outline import Part, outline
 from course.store import gradebook
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_term_rules
 from course.store.enrolments import read_class_list
 from course.store.folder import Course, write_whole
 from course.store.masters import load_units
@@ -80,4 +80,4 @@ def class_results(course: Course, unit: Unit) -> Analysis:
             if scores.scores.keys() == unit.points.keys()
         }
         class_list = read_class_list(course, unit.name, Roster.load(course), graded)
-    return analyse_class(mark_class(unit, class_list, graded, read_settings(course)))
+    return analyse_class(mark_class(unit, class_list, graded, read_term_rules(course)))

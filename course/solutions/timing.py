@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from course.model.deadlines import Deadline, Settings, lms_extension
+from course.model.deadlines import Deadline, TermRules, lms_extension
 from course.model.roster import Roster
 
 
-def reasons_to_wait(unit: str, settings: Settings, roster: Roster, now: datetime) -> list[str]:
+def reasons_to_wait(unit: str, term: TermRules, roster: Roster, now: datetime) -> list[str]:
     """Each reason as a sentence. A unit and its resits wait for one another."""
-    resits = settings.final.resits if settings.final else {}
+    resits = term.final.resits if term.final else {}
     first = resits[unit].of if unit in resits else unit
     titles = {first: first} | {
         name: f"the resit {name}" for name, resit in resits.items() if resit.of == first
@@ -17,7 +17,7 @@ def reasons_to_wait(unit: str, settings: Settings, roster: Roster, now: datetime
     return [
         reason
         for name, title in titles.items()
-        for reason in _still_open(name, title, settings.units.get(name, Deadline()), roster, now)
+        for reason in _still_open(name, title, term.units.get(name, Deadline()), roster, now)
     ]
 
 

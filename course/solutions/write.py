@@ -7,7 +7,7 @@ from course.model.errors import CourseError
 from course.release import bundle
 from course.solutions.notebook import solved_notebook
 from course.solutions.timing import reasons_to_wait
-from course.store.deadlines import read_settings
+from course.store.deadlines import read_term_rules
 from course.store.folder import Course, write_whole
 from course.store.masters import load_units, notebook_file
 from course.store.roster import Roster
@@ -16,10 +16,10 @@ from course.store.solutions import record_solutions
 
 def write_solutions(course: Course, wanted: Sequence[str], anyway: bool = False) -> Iterator[str]:
     """Yield what to tell the instructor. If one unit must wait, none is written."""
-    units, settings, roster = load_units(course, wanted), read_settings(course), Roster.load(course)
+    units, term, roster = load_units(course, wanted), read_term_rules(course), Roster.load(course)
     now = datetime.now(UTC)
     reasons = dict.fromkeys(
-        reason for unit in units for reason in reasons_to_wait(unit.name, settings, roster, now)
+        reason for unit in units for reason in reasons_to_wait(unit.name, term, roster, now)
     )
     if reasons and not anyway:
         refusal = "No solutions were written, since students may still hand in."

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from course.model.deadlines import Deadline, Settings
+from course.model.deadlines import Deadline, TermRules
 from course.model.errors import CourseError
 from course.model.final import FinalRules, Resit
 from course.store.folder import Course
@@ -38,13 +38,13 @@ def _percent(value: Any, where: str) -> float:
 _POLICY = {"grace_minutes": _minutes, "percent_per_day": _percent}
 
 
-def read_settings(course: Course) -> Settings:
+def read_term_rules(course: Course) -> TermRules:
     """The course's settings, all checked. With no file, nothing is due."""
     path = course.deadlines
     if not path.exists():
-        return Settings()
+        return TermRules()
     try:
-        return _settings(course, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return _term_rules(course, tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except UnicodeDecodeError:
         raise CourseError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
@@ -64,10 +64,10 @@ def read_zone(course: Course) -> ZoneInfo | None:
 @lru_cache(maxsize=1)
 def _zone_given(course: Course, content: bytes) -> ZoneInfo | None:
     """`content` is only the key of the cache."""
-    return read_settings(course).zone
+    return read_term_rules(course).zone
 
 
-def _settings(course: Course, top: dict[str, Any]) -> Settings:
+def _term_rules(course: Course, top: dict[str, Any]) -> TermRules:
     _only(top, ["timezone", "units", "final", *_POLICY], "")
     zone = _zone(top["timezone"]) if "timezone" in top else None
     shared = _policy(top, "")
@@ -94,7 +94,7 @@ def _settings(course: Course, top: dict[str, Any]) -> Settings:
             if until < deadline.due:
                 raise CourseError(f"the extension of {student} ends before {where}due.")
     final = _final(course, _table(top, "final", "")) if "final" in top else None
-    return Settings(zone, units, final)
+    return TermRules(zone, units, final)
 
 
 def _final(course: Course, table: dict[str, Any]) -> FinalRules:

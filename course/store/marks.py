@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from course.model.deadlines import Settings
+from course.model.deadlines import TermRules
 from course.model.errors import CourseError
 from course.model.marks import ClassMarks, mark_class
 from course.model.unit import Unit
@@ -21,7 +21,7 @@ def class_marks(
     book: Gradebook,
     unit: Unit,
     roster: Roster,
-    settings: Settings,
+    term: TermRules,
     *,
     autograded_only: bool = False,
 ) -> ClassMarks:
@@ -42,5 +42,5 @@ def class_marks(
             "Collect it again, and run `mlfin grade`."
         )
     class_list = read_class_list(course, unit.name, roster, graded)
-    marks = flag_later_work(course, mark_class(unit, class_list, graded, settings, autograded_only))
+    marks = flag_later_work(course, mark_class(unit, class_list, graded, term, autograded_only))
     return replace(marks, notes=[*marks.notes, *misplaced(course)])
