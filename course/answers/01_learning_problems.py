@@ -232,7 +232,10 @@ class Rewards:
 
     def __repr__(self):
         return "a function by which " + " and ".join(
-            f"offer {offer} pays {own} in turn" for offer, own in enumerate(self.lists)
+            f"offer {offer} pays {own} in turn"
+            if own[1:]
+            else f"offer {offer} always pays {own[0]:g}"
+            for offer, own in enumerate(self.lists)
         )
 
     def __call__(self, offer):
@@ -397,6 +400,18 @@ def play_bandit(reward, offers, rounds, epsilon, rng):
     return played(reward, offers, rounds, mean, explore)
 
 
+@wrong(
+    "The opening rounds are missing, so an offer that was never tried counts as paying 0. Begin by trying each offer once, in order."
+)
+def play_bandit(reward, offers, rounds, epsilon, rng):
+    paid, chosen = [[] for _ in range(offers)], []
+    for _ in range(rounds):
+        best = np.argmax([np.mean(own or [0]) for own in paid])
+        chosen.append(rng.integers(offers) if rng.random() < epsilon else best)
+        paid[chosen[-1]].append(reward(chosen[-1]))
+    return chosen
+
+
 # Exercise 5
 
 
@@ -513,7 +528,7 @@ def first_model(first_model, rng):
     found = f"Their accuracy is {reached:.3f}, and the baseline's is {baseline:.3f}."
     check.that(
         predictions.mean() > 0.01,
-        "The model almost never predicts a default, so it only matches the baseline. Does it have the features that matter, and are they scaled?",
+        "The model almost never predicts a default, so it only matches the baseline. Does it have the features that matter? If it needs scaled features, are the training rows and the newcomers scaled in the same way?",
         found,
     )
     check.that(
@@ -793,3 +808,11 @@ def variance_kept(points, direction):
 @wrong("The total is the variance of the whole table. Add up the columns' own variances.")
 def variance_kept(points, direction):
     return np.var(points @ direction) / (direction @ direction) / points.var()
+
+
+@wrong(
+    "The projection's variance divides by n, and the total by n − 1. Either will do, but use the same for both."
+)
+def variance_kept(points, direction):
+    unit = direction / np.linalg.norm(direction)
+    return np.var(points @ unit) / np.var(points, axis=0, ddof=1).sum()

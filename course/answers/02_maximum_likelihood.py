@@ -109,6 +109,30 @@ def log_likelihood(outcomes, theta):
     return np.log(np.where(outcomes == 1, theta, 1 - theta).sum())
 
 
+@wrong(
+    "`theta` is kept slightly away from 0 and 1, so impossible data get a finite value. Their log-likelihood is minus infinity."
+)
+def log_likelihood(outcomes, theta):
+    theta = np.clip(theta, 1e-15, 1 - 1e-15)
+    return np.log(np.where(outcomes == 1, theta, 1 - theta)).sum()
+
+
+@wrong(
+    "`theta` is kept slightly away from 0 and 1, so impossible data get a finite value. Their log-likelihood is minus infinity."
+)
+def log_likelihood(outcomes, theta):
+    theta = np.clip(theta, 1e-12, 1 - 1e-12)
+    return np.log(np.where(outcomes == 1, theta, 1 - theta)).sum()
+
+
+@wrong(
+    "`theta` is kept slightly away from 0 and 1, so impossible data get a finite value. Their log-likelihood is minus infinity."
+)
+def log_likelihood(outcomes, theta):
+    theta = np.clip(theta, 1e-10, 1 - 1e-10)
+    return np.log(np.where(outcomes == 1, theta, 1 - theta)).sum()
+
+
 # Exercise 2
 
 
@@ -196,6 +220,30 @@ def constrained_mle(outcomes, low, high):
 @wrong("That is the better of the two ends. The peak may lie between them.")
 def constrained_mle(outcomes, low, high):
     return max(low, high, key=lambda theta: stats.bernoulli.logpmf(outcomes, theta).sum())
+
+
+@wrong(
+    "That is the best point of a grid, which only comes near the peak. The peak has an exact formula."
+)
+def constrained_mle(outcomes, low, high):
+    grid = np.linspace(low, high, 100)
+    return grid[stats.binom.logpmf(outcomes.sum(), len(outcomes), grid).argmax()]
+
+
+@wrong(
+    "That is the best point of a grid, which only comes near the peak. The peak has an exact formula."
+)
+def constrained_mle(outcomes, low, high):
+    grid = np.linspace(low, high, 101)
+    return grid[stats.binom.logpmf(outcomes.sum(), len(outcomes), grid).argmax()]
+
+
+@wrong(
+    "That is the best point of a grid, which only comes near the peak. The peak has an exact formula."
+)
+def constrained_mle(outcomes, low, high):
+    grid = np.linspace(low, high, 1000)
+    return grid[stats.binom.logpmf(outcomes.sum(), len(outcomes), grid).argmax()]
 
 
 # Exercise 3
@@ -312,6 +360,15 @@ def draw_peak(ax, outcomes, thetas):
 def draw_peak(ax, outcomes, thetas):
     curve, top, mle, se = peak_parts(outcomes, thetas)
     draw_parts(ax, thetas, curve - top, mle, se**0.5, reach=2 * se**0.5)
+
+
+@wrong(
+    "The best point of the grid is taken as the MLE. The MLE need not be on the grid: find it from the outcomes."
+)
+def draw_peak(ax, outcomes, thetas):
+    curve = peak_parts(outcomes, thetas)[0]
+    best = thetas[curve.argmax()]
+    draw_parts(ax, thetas, curve - curve.max(), best, np.sqrt(best * (1 - best) / len(outcomes)))
 
 
 # Exercise 4
@@ -515,7 +572,7 @@ def refuse_penalty(forecast_peaks, cases, height, found):
     _, [top] = peaks(forecast_peaks(1000 * cases, [len(cases)]), 1)
     check.that(
         not abs(top / (1000 * height) - 1) < 0.005,
-        "The fit becomes right when the counts are 1,000 times as large, so it is not the Poisson MLE. A penalty does that (use `alpha=0`), and so does least squares on logarithms.",
+        "The fit is not the Poisson MLE: it is right only when the counts are very large. There are two usual causes. One is least squares on logarithms, and the other is a penalty (use `alpha=0`).",
         found,
     )
 

@@ -401,7 +401,9 @@ def exam_scores(matrix, precisions, recalls):
     return five_scores(matrix, precisions, recalls, mean_of_f1s=harmonic(precisions, recalls))
 
 
-@wrong("The last two results are the heights at which the wires cross, which are half of the F1s.")
+@wrong(
+    "The last two results are half of the F1s. A harmonic mean of two numbers has a factor of 2."
+)
 def exam_scores(matrix, precisions, recalls):
     return tuple(np.array(five_scores(matrix, precisions, recalls)) / [1, 1, 1, 2, 2])
 
@@ -926,6 +928,14 @@ def precision_elsewhere(matrix, base_rate):
 def precision_elsewhere(matrix, base_rate):
     alarms = np.diag(matrix) / matrix.sum(axis=1) * [1 - base_rate, base_rate]
     return alarms[1] / alarms.sum()
+
+
+@wrong(
+    "The precision is scaled in proportion to the base rate, so it could exceed 1. What carries over is the share of each class that is flagged."
+)
+def precision_elsewhere(matrix, base_rate):
+    (_, fp), (fn, tp) = matrix
+    return tp / (tp + fp) * base_rate * matrix.sum() / (tp + fn)
 
 
 # Exercise 8

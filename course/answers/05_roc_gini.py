@@ -21,7 +21,7 @@ EQUIVALENT = {
     "compare: StratifiedKFold(5, shuffle=True, random_state=0) → StratifiedKFold(4, shuffle=True, random_state=0)": "The number of folds is the student's choice.",
     "compare: (200, len(y)) → (201, len(y))": "The number of resamples is the student's choice.",
     "compare: (200, len(y)) → (199, len(y))": "The number of resamples is the student's choice.",
-    "logit_log_likelihood: np.logaddexp(0, against_outcome) → np.logaddexp(against_outcome, 0)": "The function is symmetric.",
+    "logit_log_likelihood: np.logaddexp(0, log_odds_against_each_outcome) → np.logaddexp(log_odds_against_each_outcome, 0)": "The function is symmetric.",
     "cap_summary: [0, *firms] → [1, *firms]": "The whole curve moves sideways and keeps its area.",
     "cap_summary: [0, *firms] → [-1, *firms]": "The whole curve moves sideways and keeps its area.",
 }
@@ -98,6 +98,14 @@ def cutoff_rates(defaulted, score, tau):
     return np.mean(score[1 - defaulted] >= tau), np.mean(score[defaulted] >= tau)
 
 
+@wrong(
+    "An array of zeros and ones picks rows by position, and `~` turns it into −1 and −2. To pick a class, compare `defaulted` with 0 or 1."
+)
+def cutoff_rates(defaulted, score, tau):
+    flagged = score >= tau
+    return flagged[~defaulted].mean(), flagged[defaulted].mean()
+
+
 # Exercise 2
 
 
@@ -168,6 +176,14 @@ def roc_points(defaulted, score):
 @wrong("Write this one yourself")
 def roc_points(defaulted, score):
     return roc_curve(defaulted, score, drop_intermediate=False)[:2]
+
+
+@wrong(
+    "The starting point (0, 0) is missing. Also, tied firms are flagged one by one: they must give one point."
+)
+def roc_points(defaulted, score):
+    ranked = defaulted[np.argsort(-score)]
+    return np.cumsum(1 - ranked) / np.sum(1 - ranked), np.cumsum(ranked) / np.sum(ranked)
 
 
 # Exercise 3
@@ -758,6 +774,22 @@ def logit_log_likelihood(defaulted, log_odds):
 @wrong("A logarithm or an exponential ran out of range. The true value is finite.")
 def logit_log_likelihood(defaulted, log_odds):
     return np.log(special.expit((2 * defaulted - 1) * log_odds)).sum()
+
+
+@wrong(
+    "The PDs are kept slightly away from 0 and 1, so a confident mistake costs too little. Stay with the log-odds."
+)
+def logit_log_likelihood(defaulted, log_odds):
+    pds = np.clip(special.expit(log_odds), 1e-15, 1 - 1e-15)
+    return np.log(np.where(defaulted == 1, pds, 1 - pds)).sum()
+
+
+@wrong(
+    "The PDs are kept slightly away from 0 and 1, so a confident mistake costs too little. Stay with the log-odds."
+)
+def logit_log_likelihood(defaulted, log_odds):
+    pds = np.clip(special.expit(log_odds), 1e-12, 1 - 1e-12)
+    return np.log(np.where(defaulted == 1, pds, 1 - pds)).sum()
 
 
 # Exercise 9

@@ -407,7 +407,7 @@ def approve_loans(approve_loans, rng):
     )
     cutoffs = np.array([[gain / (gain + loss)] for gain, loss in costs])
     best = pds < cutoffs
-    found = "It lent to {:.0%} and {:.0%} of the firms, where {:.0%} and {:.0%} are worth it."
+    found = "With cheap and then with costly defaults, it lent to {:.0%} and {:.0%} of the firms, where {:.0%} and {:.0%} are worth it."
     found = found.format(*given.mean(axis=1), *best.mean(axis=1))
     inflated = special.expit(special.logit(pds) - special.logit(risks.mean()))
     for rule, sentence in [
@@ -600,6 +600,10 @@ def choose_policy(choose_policy, rng):
     refuse_perfection(firms, profit, 2)
     for mistaken, sentence in [
         (
+            abs(profit - 2) < 0.01,
+            "The profit equals `gain`, as a mean over a few repaid loans does. Divide by all applicants, refused or not, before you compare policies.",
+        ),
+        (
             5 < profit < 8,
             "A default adds to the profit. `loss` is a positive number, so subtract it.",
         ),
@@ -609,11 +613,11 @@ def choose_policy(choose_policy, rng):
         ),
         (
             mild == harsh == "model D",
-            "The last model always wins, although it is useless. Keep the best profit over all the models, and compare profits, not names.",
+            "The last model wins at both costs, although it is useless. Print each model's best profit per applicant, and see how your code picks among them.",
         ),
         (
             mild == harsh == "model A",
-            "The first model always wins, although it is useless. Every model needs its own PDs, and its own profit.",
+            "The first model wins at both costs, although it is useless. Print each model's best profit per applicant: every model needs its own PDs, and its own profit.",
         ),
         (
             mild == harsh == broad,
@@ -795,7 +799,7 @@ def choose_policy(firms, models, gain, loss):
     return name, cutoff, profit / np.mean(forecasts[name] < cutoff)
 
 
-@wrong("The last model always wins")
+@wrong("The last model wins at both costs")
 def choose_policy(firms, models, gain, loss):
     return best_policy(*out_of_fold(firms, dict([models.popitem()])), gain, loss)
 
@@ -808,6 +812,19 @@ def choose_policy(firms, models, gain, loss):
 @wrong("uses none of its arguments")
 def choose_policy(firms, models, gain, loss):
     return "Quadratic", 0.12, 0.54
+
+
+@wrong("The profit equals `gain`")
+def choose_policy(firms, models, gain, loss):
+    y, forecasts = out_of_fold(firms, models)
+    each = gain - np.asarray(y) * (gain + loss)
+    profit, name, cutoff = max(
+        (each[pds < tau].mean(), name, tau)
+        for name, pds in forecasts.items()
+        for tau in np.arange(1, 100) / 100
+        if pds.min() < tau
+    )
+    return name, cutoff, profit
 
 
 # Exercise 7

@@ -217,6 +217,14 @@ def softmax_rows(z):
     return row_shares(np.exp(z / abs(z).max(axis=1, keepdims=True)))
 
 
+@wrong(
+    "The columns add up to 1, but the classes compete within each row. Each row needs its own total, and its own shift."
+)
+def softmax_rows(z):
+    exponentials = np.exp(z - z.max())
+    return exponentials / exponentials.sum(axis=0)
+
+
 # Exercise 3
 
 

@@ -8,6 +8,7 @@ from scipy import optimize, special, stats
 from sklearn import metrics
 from sklearn.base import clone
 from sklearn.linear_model import LinearRegression, QuantileRegressor, Ridge
+from sklearn.model_selection import train_test_split
 
 from course.answers import case, examples, right, wrong
 from helpers import check, data
@@ -183,6 +184,14 @@ def r_squared(y, forecast, benchmark=None):
     return 1 - mse_of(y, forecast) / mse_of(forecast, y.mean() if benchmark is None else benchmark)
 
 
+@wrong(
+    "That is the explained sum of squares over the total. It equals R² only for least squares on its own training days. Start from the forecast's errors."
+)
+def r_squared(y, forecast, benchmark=None):
+    centre = np.mean(y) if benchmark is None else benchmark
+    return np.sum((forecast - centre) ** 2) / np.sum((y - centre) ** 2)
+
+
 # Exercise 3
 
 
@@ -253,6 +262,22 @@ def backtest_r2(model, X, y, n_train):
 @wrong("The first test day is in the fit. Only the first `n_train` days may be.")
 def backtest_r2(model, X, y, n_train):
     return r2_on(slice(n_train, None), model, X, y, slice(n_train + 1), y[:n_train].mean())
+
+
+@wrong(
+    "The days are shuffled before the split, so the model learns from the future. Fit on the first `n_train` days."
+)
+def backtest_r2(model, X, y, n_train):
+    fit, test = train_test_split(np.arange(len(y)), train_size=n_train, random_state=0)
+    return r2_on(test, model, X, y, fit, y[fit].mean())
+
+
+@wrong(
+    "The days are shuffled before the split, so the model learns from the future. Fit on the first `n_train` days."
+)
+def backtest_r2(model, X, y, n_train):
+    fit, test = train_test_split(np.arange(len(y)), train_size=n_train, random_state=42)
+    return r2_on(test, model, X, y, fit, y[fit].mean())
 
 
 # Exercise 4
@@ -586,7 +611,7 @@ def plan_reserves(losses, start, c_under, c_over):
 @examples
 def cheapest_reserve(rng):
     yield "the two costs are equal", returns(rng, 5), 2, 2
-    yield "a shortfall costs more", returns(rng, 7), 4, 1
+    yield "a shortfall costs more", returns(rng, 9), 4, 1
     yield "an excess costs more", returns(rng, 9), 2, 5
     yield "a shortfall costs a little more", returns(rng, 8), 3, 2
 
@@ -614,6 +639,27 @@ def cheapest_reserve(y, c_under, c_over):
 @wrong("That is the lowest cost. Return the reserve that achieves it.")
 def cheapest_reserve(y, c_under, c_over):
     return min(daily_costs(y, reserve, c_under, c_over).mean() for reserve in y)
+
+
+@wrong(
+    "That is the observation nearest to the interpolated quantile, which is not always the cheapest. Count the days that your value covers."
+)
+def cheapest_reserve(y, c_under, c_over):
+    return np.quantile(y, c_under / (c_under + c_over), method="nearest")
+
+
+@wrong(
+    "That is the observation just below the interpolated quantile, which is not always the cheapest. Count the days that your value covers."
+)
+def cheapest_reserve(y, c_under, c_over):
+    return np.quantile(y, c_under / (c_under + c_over), method="lower")
+
+
+@wrong(
+    "That is the observation just above the interpolated quantile, which is not always the cheapest. Count the days that your value covers."
+)
+def cheapest_reserve(y, c_under, c_over):
+    return np.quantile(y, c_under / (c_under + c_over), method="higher")
 
 
 # Exercise 8

@@ -222,6 +222,15 @@ def ridge_fit(X, y, alpha):
     return model.coef_, model.intercept_
 
 
+@wrong(
+    "Those are the weights and intercept for standardised features. Only centre the columns, and give the intercept for the original data."
+)
+def ridge_fit(X, y, alpha):
+    scaled = (X - X.mean(axis=0)) / X.std(axis=0)
+    w = np.linalg.solve(scaled.T @ scaled + alpha * np.eye(X.shape[1]), scaled.T @ y)
+    return w, y.mean()
+
+
 # Exercise 3
 
 
@@ -837,3 +846,11 @@ def effective_parameters(X, alpha):
 @wrong("The intercept is not penalised, so the algebra needs centred columns.")
 def effective_parameters(X, alpha):
     return 1 + np.trace(solved(X, X, alpha))
+
+
+@wrong(
+    "That is the formula for ridge without an intercept. With one, the columns must be centred, and the intercept counts too."
+)
+def effective_parameters(X, alpha):
+    squares = np.linalg.svd(X, compute_uv=False) ** 2
+    return np.sum(squares / (squares + alpha))

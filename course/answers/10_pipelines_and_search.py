@@ -114,7 +114,9 @@ def standardise(train, new):
     return (new - train.mean(axis=0)) / spreads(train) ** 2
 
 
-@wrong("A constant column is divided by a tiny number, so its values explode. Do not divide it.")
+@wrong(
+    "A tiny number is added to each standard deviation. That distorts columns that vary very little, and makes a constant column explode. Treat a constant column separately."
+)
 def standardise(train, new):
     return (new - train.mean(axis=0)) / (train.std(axis=0) + 1e-8)
 
@@ -584,7 +586,9 @@ def tune_logit(tune_logit, rng):
     }.items():
         found = gini_of(new, pds_from(search, new.assign(**{silenced: 0.0})))
         check.that(
-            found > 0.55, sentence, f"That ratio gives a Gini of {found:.2f}, not about 0.8."
+            found > 0.55,
+            sentence,
+            f"Where only `{spoilt if silenced == tiny else tiny}` tells new firms apart, the Gini is {found:.2f}, not about 0.8.",
         )
     try:
         copes = np.isfinite(pds_from(search, new.head(1).assign(sales=np.nan))).all()
@@ -843,6 +847,13 @@ def uniform_scores(train, new):
     return (np.searchsorted(train, new) + np.searchsorted(train, new, "right")) / (2 * len(train))
 
 
+@wrong(
+    "The scores are interpolated between the training values. Count the training values below each new value."
+)
+def uniform_scores(train, new):
+    return np.interp(new, np.sort(train), np.linspace(0, 1, len(train)))
+
+
 # Exercise 9
 
 
@@ -877,3 +888,10 @@ def in_original_units(w, b, means, sds):
 @wrong("The intercept is corrected with the old weights. The means are in the original units.")
 def in_original_units(w, b, means, sds):
     return w / sds, b - w @ means
+
+
+@wrong(
+    "The weights are converted as if they were data. Put (x − mean) / sd into the model's formula, and collect the terms."
+)
+def in_original_units(w, b, means, sds):
+    return w * sds + means, b

@@ -715,7 +715,9 @@ def group_error_rates(defaulted, refused, groups):
     return {label: (fp / (tn + fp), tp / (fn + tp)) for label, (tn, fp, fn, tp) in counts}
 
 
-@wrong("Those are shares of the clients refused and accepted. Divide by the size of each class.")
+@wrong(
+    "Those are shares of the clients refused and accepted. Divide by the size of each class. If you use `confusion_matrix`, check the order of its arguments and of its four counts."
+)
 def group_error_rates(defaulted, refused, groups):
     counts = counts_by_group(defaulted, refused, groups)
     return {label: (fp / (tp + fp), fn / (fn + tn)) for label, (tn, fp, fn, tp) in counts}

@@ -235,6 +235,13 @@ def boosted_log_odds(learner, X, y, X_new, rounds, rate):
     return boost(learner, X, y, X_new, rounds, rate, start=np.log(y.mean()))
 
 
+@wrong(
+    "That is boosting for regression: it starts at the mean outcome, and never turns its sum into a PD. Here the sum is the log-odds."
+)
+def boosted_log_odds(learner, X, y, X_new, rounds, rate):
+    return boost(learner, X, y, X_new, rounds, rate, start=y.mean(), target=lambda z: y - z)
+
+
 # Exercise 3
 
 

@@ -151,6 +151,14 @@ def weights_of_evidence(bins, defaulted):
     return dict(zip(pd.unique(bins), woe.values())), iv
 
 
+@wrong(
+    "Each WoE has bad loans in its numerator, where good loans belong. Also, only the empty counts get the 0.5: add it to every count."
+)
+def weights_of_evidence(bins, defaulted):
+    good, bad = bin_counts(bins, defaulted)
+    return evidence_of(np.maximum(bad, 0.5) / bad.sum(), np.maximum(good, 0.5) / good.sum())
+
+
 # Exercise 2
 
 
@@ -257,7 +265,7 @@ def vendor_pds(vendor_pds, rng):
     applicants["term_months"] = 84
     check.that(
         np.allclose(vendor_pds(history, applicants), before, atol=0.02),
-        "The fault remains: the PDs depend on a column that can be rewritten after approval. No form of that column is safe. Compare good and bad loans in each column that the model reads.",
+        "The fault remains: the PDs depend on a column that can be rewritten after approval, as when a borrower in trouble gets a new repayment schedule. No form of that column is safe. Compare good and bad loans in each column that the model reads.",
     )
     check.that(
         np.allclose(vendor_pds(history.assign(term_months=84), applicants), before, atol=0.02),
@@ -540,6 +548,12 @@ def draw_grade_backtest(ax, grade, pds, defaulted):
     draw_backtest(ax, grades, p, p + 2.33 * spread / np.sqrt(n), seen)
 
 
+@wrong("The limit uses the exact normal quantile, 2.326. The task's formula rounds it to 2.33.")
+def draw_grade_backtest(ax, grade, pds, defaulted):
+    grades, p, seen, n = grade_figures(grade, pds, defaulted)
+    draw_backtest(ax, grades, p, p + stats.norm.ppf(0.99) * np.sqrt(p * (1 - p) / n), seen)
+
+
 # Exercise 6: three development vintages, and three later ones whose behaviour is planted.
 
 RISK_OF_TRADE = {"farm": -2, "clinic": -1, "shop": 0, "builder": 1, "cafe": 2}
@@ -748,15 +762,32 @@ def validation_report(validation_report, rng):
     )
 
 
-@case("a later vintage has no loans in the safest bands", step="the population")
+@case("a later vintage has no loans in some of the bands", step="the population")
 def validation_report(validation_report, rng):
     book, last_year = planted_book(rng)
-    book.loc[book["year"] == last_year + 1, "trade"] = "cafe"
+    # A few hopeless loans stretch the range of the development PDs, but hardly change any share.
+    cafes = book.index[(book["year"] <= last_year) & (book["trade"] == "cafe")]
+    book.loc[cafes[:30], ["trade", "default"]] = "mine", 1
+    book.loc[book["year"] == last_year + 2, "trade"] = "cafe"
+    first, third = (book["year"] == last_year + later for later in (1, 3))
+    for column in ("region", "trade", "default"):
+        book.loc[third, column] = book.loc[first, column].to_numpy()
     psi = reported(validation_report(book, last_year), last_year, "psi")
+    found = f"It gave {psi.round(2)}."
     check.that(
-        psi[0] > 1.8,
-        "A vintage with only the riskiest borrowers must have a huge PSI. Do not leave out the empty bands: add 0.5 to every count.",
-        f"It gave {psi.round(2)}.",
+        psi[0] < 0.2,
+        "The PSI is large for a vintage that lacks only a few very risky loans. Find the cuts once, from the development PDs, and count both samples in those same bands.",
+        found,
+    )
+    check.that(
+        abs(psi[2] - psi[0]) < 0.04,
+        "The first and the third vintage hold the same loans, but their PSIs differ. Keep one model, and compare every vintage with the same development sample.",
+        found,
+    )
+    check.that(
+        psi[1] > 1.8,
+        "The second vintage holds only risky borrowers, so its PSI must be huge. Do not leave out the empty bands: add 0.5 to every count.",
+        found,
     )
 
 
@@ -846,6 +877,23 @@ def validation_report(binned, last_year):
 def validation_report(binned, last_year):
     figures = {"gini": 0.26, "predicted": 0.18, "observed": 0.36, "psi": 0.2}
     return pd.DataFrame({"year": range(last_year + 1, binned["year"].max() + 1), **figures})
+
+
+@wrong("count both samples in those same bands")
+def validation_report(binned, last_year):
+    years = binned["year"]
+    pds = one_hot_pds(binned, years <= last_year)
+    report = report_on(binned, last_year, pds)
+    old = smoothed(np.histogram(pds[years <= last_year])[0])
+    new = [smoothed(np.histogram(pds[years == year])[0]) for year in report["year"]]
+    return report.assign(psi=[divergence(old, shares) for shares in new])
+
+
+@wrong("with the same development sample")
+def validation_report(binned, last_year):
+    pds = one_hot_pds(binned, binned["year"] <= last_year)
+    years = range(last_year, binned["year"].max())
+    return pd.concat([report_on(binned, year, pds).head(1) for year in years])
 
 
 # Exercise 7

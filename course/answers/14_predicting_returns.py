@@ -13,8 +13,8 @@ from course.answers import case, examples, right, wrong
 from helpers import check
 
 EQUIVALENT = {
-    "r2_against_history: returns[first:] - forecasts → forecasts - returns[first:]": "The difference is squared.",
-    "r2_against_history: returns[first:] - historical_means → historical_means - returns[first:]": "The difference is squared.",
+    "r2_against_history: test_returns - forecasts → forecasts - test_returns": "The difference is squared.",
+    "r2_against_history: test_returns - historical_means → historical_means - test_returns": "The difference is squared.",
     "trend_rule_sharpe: excess.rolling(window).mean → excess.rolling(window).sum": "A sum has the sign of the mean.",
     "time_the_bond: np.array(forecasts) > 0 → np.array(forecasts) >= 0": "This regression's forecast is never exactly zero.",
     "time_the_bond: ddof=1 → ddof=0": "Either standard deviation is accepted.",
@@ -270,6 +270,14 @@ def returns_after_costs(positions, returns, cost):
 @wrong("The absolute value is taken of the positions. Take it of their changes.")
 def returns_after_costs(positions, returns, cost):
     return positions * returns - cost * np.diff(np.abs(positions), prepend=0)
+
+
+@wrong(
+    "Each return is earned by the previous position, but these arrays are already aligned. Also, the first month's trade is free, although the fund starts in cash."
+)
+def returns_after_costs(positions, returns, cost):
+    traded = np.abs(np.diff(positions, prepend=positions[0]))
+    return np.r_[0, positions[:-1]] * returns - cost * traded
 
 
 # Exercise 4

@@ -217,6 +217,23 @@ def tf_idf_rows(counts):
     return TfidfTransformer().fit_transform(counts).toarray()
 
 
+@wrong(
+    "Each row is divided by its number of words. Divide by its length after the idf is applied: the root of its sum of squares."
+)
+def tf_idf_rows(counts):
+    idf = 1 + np.log((1 + len(counts)) / (1 + np.count_nonzero(counts, axis=0)))
+    return counts * idf / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+
+@wrong(
+    "The weights lose their decimals before the rows are scaled. An array of whole numbers, such as a copy of `counts`, cannot hold fractions."
+)
+def tf_idf_rows(counts):
+    idf = 1 + np.log((1 + len(counts)) / (1 + np.count_nonzero(counts, axis=0)))
+    weights = np.floor(counts * idf)
+    return weights / np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1)
+
+
 # Exercise 3
 
 

@@ -372,8 +372,8 @@ def price_option_book(rng):
         known,
         known.drop(columns="price")[::200],
     )
-    far = some_options(rng, 3) * [3, 1, 1]
-    yield "the book holds other options", ridge, known, far
+    high_spots = some_options(rng, 30).assign(spot=rng.integers(108, 115, 30).astype(float))
+    yield "the book holds only options with high spots", ridge, known, high_spots
     yield "the book holds one option", ridge, known, some_options(rng, 1)
 
 
