@@ -611,7 +611,8 @@ def plan_reserves(losses, start, c_under, c_over):
 @examples
 def cheapest_reserve(rng):
     yield "the two costs are equal", returns(rng, 5), 2, 2
-    yield "a shortfall costs more", returns(rng, 9), 4, 1
+    yield "a shortfall costs more", returns(rng, 7), 4, 1
+    yield "a shortfall costs more, and there are nine days", returns(rng, 9), 4, 1
     yield "an excess costs more", returns(rng, 9), 2, 5
     yield "a shortfall costs a little more", returns(rng, 8), 3, 2
 

@@ -764,14 +764,15 @@ def validation_report(validation_report, rng):
 
 @case("a later vintage has no loans in some of the bands", step="the population")
 def validation_report(validation_report, rng):
-    book, last_year = planted_book(rng)
+    book, last_year = planted_book(rng, levels=(-1.5,) * 5)
+    book = book[book["year"] >= last_year - 1]
+    year, trade, default = (book[name].to_numpy(copy=True) for name in ("year", "trade", "default"))
     # A few hopeless loans stretch the range of the development PDs, but hardly change any share.
-    cafes = book.index[(book["year"] <= last_year) & (book["trade"] == "cafe")]
-    book.loc[cafes[:30], ["trade", "default"]] = "mine", 1
-    book.loc[book["year"] == last_year + 2, "trade"] = "cafe"
-    first, third = (book["year"] == last_year + later for later in (1, 3))
-    for column in ("region", "trade", "default"):
-        book.loc[third, column] = book.loc[first, column].to_numpy()
+    hopeless = np.flatnonzero((year <= last_year) & (trade == "cafe"))[:25]
+    trade[hopeless], default[hopeless] = "mine", 1
+    trade[year == last_year + 2] = "cafe"
+    repeated = book[year == last_year + 1].assign(year=last_year + 3)
+    book = pd.concat([repeated, book.assign(trade=trade, default=default)], ignore_index=True)
     psi = reported(validation_report(book, last_year), last_year, "psi")
     found = f"It gave {psi.round(2)}."
     check.that(

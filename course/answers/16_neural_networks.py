@@ -372,8 +372,9 @@ def price_option_book(rng):
         known,
         known.drop(columns="price")[::200],
     )
-    high_spots = some_options(rng, 30).assign(spot=rng.integers(108, 115, 30).astype(float))
-    yield "the book holds only options with high spots", ridge, known, high_spots
+    # The book is large and one-sided, so that it would move a scaler that learned from it too.
+    dear = some_options(rng, 100).assign(spot=rng.uniform(108, 115, 100).round(2), volatility=0.38)
+    yield "the book holds only options with a high spot and volatility", ridge, known, dear
     yield "the book holds one option", ridge, known, some_options(rng, 1)
 
 
