@@ -117,7 +117,9 @@ class Trial:
                     place = f"{cause}\n{edit}".strip()
                 elif not sentence:
                     sentence, place = edit, cause
-            sentence = sentence or self._habit(sure=False)[0]
+            # A figure's fault is only a symptom, so an unused argument is worth saying beside it.
+            if not sentence or (task.draws and not sentence.startswith(drawing.DATA_ARE_RIGHT)):
+                sentence = f"{sentence}\n{self._habit(sure=False)[0]}".strip()
             if not (sentence or task.draws) and len(plainest) > 2:
                 sentence = self._in_one_clause(outcomes, plainest)
         detail = f"  {self._call(task.examples[shown][1])}{self._result(outcome, right)}"

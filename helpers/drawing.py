@@ -177,15 +177,30 @@ def values(got: Drawing, expected: Drawing) -> str:
         return ""
     kind, points = lacking[0]
 
-    def distance(xy: np.ndarray) -> tuple[int, float]:
-        return abs(len(xy) - len(points)), abs(xy.mean(axis=0) - points.mean(axis=0)).sum()
+    def distance(xy: np.ndarray) -> tuple[int, bool, float]:
+        related = relations.relation([xy[:, 1]], [points[:, 1]], [len(xy)], 1e-6)
+        gap = abs(xy.mean(axis=0) - points.mean(axis=0)).sum()
+        return abs(len(xy) - len(points)), not related, gap
 
-    own = sorted((xy for k, _, xy in got["series"] if k == kind and len(xy)), key=distance)
-    shown = [xy if kind == "line" else _sorted(xy) for xy in (points, *own[:1])]
+    right = [xy for *_, xy in expected["series"]]
+    own = [
+        xy
+        for other, label, xy in got["series"]
+        if other == kind and len(xy)
+        for alone in [{"series": [(other, label, xy)], "also": []}]
+        if not any(_matches(kind, one, alone) for one in right)
+    ]
+    shown = [
+        xy if kind == "line" else _sorted(xy) for xy in (points, *sorted(own, key=distance)[:1])
+    ]
+    # Where bars stand, and how far a level or upright guide runs, is the student's choice.
+    axes = [1] if kind == "bars" else [0, 1]
+    if kind == "line" and len(points) == 2:
+        axes = [axis for axis in axes if not np.ptp(points[:, axis])] or axes
     return "".join(
-        f"\n  {whose} {name} = {compare.brief(xy[:, axis].round(4))}"
-        for axis, name in list(enumerate("xy"))[kind == "bars" :]
-        for whose, xy in zip(("expected", "you drew"), shown)
+        f"\n  {whose} {'xy'[axis]} = {compare.brief(xy[:, axis].round(4))}"
+        for axis in axes
+        for whose, xy in zip(("    expected", "your nearest"), shown)
     )
 
 

@@ -42,6 +42,7 @@ WRONG = [
     (SPREAD + "a, b = [], {0: list()}\n    for c in r.T:\n        a.append(c[0])\n        b[0].append(c[1])\n    return np.array(a) + np.array(b[0])", ["not right"]),
     (RATES + "if tau < 2:\n        f = score >= tau\n        return f[defaulted == 0].mean(), f[defaulted == 1].mean()", ["reaches no `return`"]),
     (DRAW + "ax.plot(prices, range(len(prices)), label='p')" + LABELS, ["are swapped"]),
+    (DRAW + "ax.plot(np.arange(6) ** 2, label='p')" + LABELS, ["line for", "never uses its argument `prices`"]),
     (DRAW + "ax.plot(prices, label='p')", ["axis has no label"]),
     (DRAW + "ax.plot(prices)\n    ax.set(xlabel='x', ylabel='y')", ["legend"]),
     ("def estimate(sample):\n    return abs(sample.mean())", ["misses the planted mean", "This was seen when the mean is planted"]),

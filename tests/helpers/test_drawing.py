@@ -123,7 +123,20 @@ def test_a_failing_figure_is_shown_in_numbers():
     got = drawing.drawn(lambda ax: (ax.axhline(9), ax.plot(X, Y + 1)), ())
     expected = drawing.drawn(lambda ax: ax.plot(X, Y), ())
     assert drawing.values(got, expected).splitlines()[-2:] == [
-        "  expected y = [3., 1., 2.]",
-        "  you drew y = [4., 2., 3.]",
+        "      expected y = [3., 1., 2.]",
+        "  your nearest y = [4., 2., 3.]",
     ]
     assert drawing.values(expected, expected) == ""
+
+
+def test_the_numbers_leave_out_right_series_and_the_length_of_a_guide():
+    got = drawing.drawn(lambda ax: (ax.plot(X[:2], Y[:2]), ax.axhline(1), ax.axhline(7)), ())
+    expected = drawing.drawn(lambda ax: (ax.axhline(1), ax.axhline(2)), ())
+    assert drawing.values(got, expected).split("\n  ")[1].strip() == "expected y = [2., 2.]"
+    got["series"].pop(0)
+    assert drawing.values(got, expected).endswith("your nearest y = [7., 7.]")
+
+
+def test_the_numbers_are_those_of_the_series_that_the_sentence_means():
+    got = drawing.drawn(lambda ax: (ax.plot(X, X**2), ax.plot(X, 100 * Y)), ())
+    assert drawing.values(got, drawing.drawn(lambda ax: ax.plot(X, Y), ())).endswith("100., 200.]")
