@@ -56,7 +56,9 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
         ax.xaxis.get_major_formatter(), StrCategoryFormatter | FuncFormatter | FixedFormatter
     ):
         also += [
-            (kind, artist, _by_tick_text(ax, xy)) for kind, artist, xy in series if kind != "bars"
+            (kind, artist, _by_tick_text(ax, xy))
+            for kind, artist, xy in series + also
+            if kind != "bars"
         ]
     legend = ax.get_legend() or next(iter(ax.figure.legends), None)
     texts = [text.get_text() for text in legend.get_texts()] if legend else []

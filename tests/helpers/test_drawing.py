@@ -51,6 +51,7 @@ def two_lines(first, second):
             lambda ax: ax.bar(["up (3)", "down\nn=2"], [1, 2]),
             lambda ax: ax.bar(["up", "down"], [1, 2]),
         ),
+        (lambda ax: ax.step(["1", "2", "4"], Y, where="mid"), lambda ax: ax.plot(X, Y)),
         (lambda ax: [ax.plot(x, y, "o") for x, y in zip(X, Y)], lambda ax: ax.scatter(X, Y)),
         (lambda ax: ax.plot([*X, 5], [*Y, np.nan], "o"), lambda ax: ax.scatter(X, Y)),
         (
