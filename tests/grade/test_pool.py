@@ -66,7 +66,8 @@ def test_a_course_file_that_could_be_read_stops_the_run(tmp_path):
 @needs_confinement
 def test_rules_that_grant_nothing_are_found_out(tmp_path, monkeypatch):
     def tried():
-        return self_test.failure(confine.Confinement(tmp_path, confine.landlock_abi()), tmp_path)
+        rules = confine.Confinement(tmp_path, confine.landlock_abi(), tmp_path)
+        return self_test.failure(rules, tmp_path)
 
     assert tried() == ""
     # Docker Desktop accepts a rule on a shared folder, and then ignores it.

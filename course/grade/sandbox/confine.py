@@ -6,9 +6,10 @@ import os
 import struct
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -76,21 +77,38 @@ def unavailable() -> str | None:
 
 
 class Confinement:
-    """Rules worked out once, in the warm server, and entered by each student process."""
+    """Rules worked out once, in the warm server, and entered by each student process.
 
-    def __init__(self, course_root: Path, abi: int) -> None:
+    Landlock allows only what each of two rule sets allows. The first has the hundreds of rules that
+    leave the course out of the libraries, so it is shared. The second is each process's own.
+    """
+
+    def __init__(self, course_root: Path, abi: int, scratch_root: Path) -> None:
         from landlock import FSAccess
 
-        self._abi, self._readable = abi, list(_readable(course_root))
+        self._abi, self.scratch_root = abi, scratch_root
         since = {FSAccess.REFER: 2, FSAccess.TRUNCATE: 3, FSAccess.IOCTL_DEV: 5}
         self._rights = FSAccess(sum(right for right in FSAccess if since.get(right, 1) <= abi))
+        self._libraries = [(path, _reading(path)) for path in _library_roots()]
+        self._shared = self._rules(_readable(course_root), Path("/proc"), scratch_root)
         self._filter = _system_call_filter()
+
+    def _rules(self, readable: Iterable[tuple[Path, int]], proc: Path, scratch: Path) -> Any:
+        from landlock import FSAccess, Ruleset
+
+        ctypes.set_errno(0)  # The landlock package reads any leftover errno as its own failure.
+        files = Ruleset(self._rights)
+        for path, rights in readable:
+            with suppress(FileNotFoundError):  # A package may have been upgraded since the start.
+                files.allow(path, rules=rights)
+        files.allow(proc, rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
+        files.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+        files.allow(scratch)
+        return files
 
     def enter(self, scratch: Path) -> None:
         """Leave this process its libraries to read and `scratch` to write, and nothing else."""
         import resource
-
-        from landlock import FSAccess, Ruleset
 
         (scratch / "helpers").symlink_to(Path(helpers.__file__).parent)
         for kind, most in (
@@ -100,15 +118,12 @@ class Confinement:
             (resource.RLIMIT_CORE, 0),
         ):
             resource.setrlimit(kind, (most, most))
-        ctypes.set_errno(0)  # The landlock package reads any leftover errno as its own failure.
-        files = Ruleset(self._rights)
-        for path, rights in self._readable:
-            with suppress(FileNotFoundError):  # A package may have been upgraded since the start.
-                files.allow(path, rules=rights)
-        files.allow(f"/proc/{os.getpid()}", rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
-        files.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
-        files.allow(scratch)
-        files.apply()
+        for files in (
+            self._rules(self._libraries, Path(f"/proc/{os.getpid()}"), scratch),
+            self._shared,
+        ):
+            files.apply()
+            os.close(files._fd)
 
         code = ctypes.create_string_buffer(self._filter)
         program = struct.pack("HP", len(self._filter) // 8, ctypes.addressof(code))
@@ -155,13 +170,23 @@ def _system_call_filter() -> bytes:
         return compiled.read()
 
 
+def _library_roots() -> set[Path]:
+    roots = [*_SYSTEM.split(), f"{sys.prefix}/lib", f"{sys.base_prefix}/lib"]
+    roots += [folder for folder in sys.path if folder.endswith("-packages")] + [*helpers.__path__]
+    return {path for root in roots if (path := Path(root).resolve()).exists()}
+
+
+def _reading(path: Path) -> int:
+    from landlock import FSAccess
+
+    return FSAccess.READ_FILE | (FSAccess.READ_DIR if path.is_dir() else 0)
+
+
 def _readable(course_root: Path) -> Iterator[tuple[Path, int]]:
     """Python's and the system's libraries, less the course and any installed copy of it."""
     from landlock import FSAccess
 
-    roots = [*_SYSTEM.split(), f"{sys.prefix}/lib", f"{sys.base_prefix}/lib"]
-    roots += [folder for folder in sys.path if folder.endswith("-packages")] + [*helpers.__path__]
-    pending = {Path(root).resolve() for root in roots}
+    pending = _library_roots()
     secret = {course_root.resolve(), Path(course.__file__).resolve().parent}
     for root in pending:
         secret |= {*root.glob("course"), *root.glob("python*/*-packages/course")}
@@ -175,4 +200,4 @@ def _readable(course_root: Path) -> Iterator[tuple[Path, int]]:
             yield path, FSAccess.READ_DIR
             pending |= {child for child in path.iterdir() if not child.is_symlink()} - seen
         else:
-            yield path, FSAccess.READ_FILE | (FSAccess.READ_DIR if path.is_dir() else 0)
+            yield path, _reading(path)

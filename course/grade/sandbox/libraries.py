@@ -29,6 +29,7 @@ COMMON = (
     "helpers.plots",
     "sklearn.linear_model",
     "sklearn.model_selection",
+    "sklearn.naive_bayes",
 )
 
 

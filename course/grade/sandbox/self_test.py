@@ -19,7 +19,7 @@ _SHARED_FOLDER = (
 def failure(confinement: Confinement, course_root: Path) -> str:
     """What a confined process gets wrong on this machine, with the remedy. Empty if nothing."""
     reading, writing = os.pipe()
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(dir=confinement.scratch_root) as scratch:
         if (child := os.fork()) == 0:
             try:
                 os.write(writing, _try(confinement, course_root, Path(scratch)).encode())

@@ -35,7 +35,7 @@ def warm(students_at: str, judges_at: str, judge_module: str, course_root: str, 
     its test, or is empty. A second one follows when the server is warm.
     """
     students, judges = Listener(students_at, backlog=256), Listener(judges_at, backlog=256)
-    confinement = Confinement(Path(course_root), int(abi)) if int(abi) else None
+    confinement = Confinement(Path(course_root), int(abi), Path.cwd()) if int(abi) else None
     failure = self_test.failure(confinement, Path(course_root)) if confinement else ""
     print(failure, flush=True)
     if failure:
