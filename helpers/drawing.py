@@ -80,7 +80,7 @@ def drawn(answer: Any, arguments: tuple) -> Drawing:
 def _marked(line: Any) -> Any:
     """Which of a line's points have a marker."""
     match every := line.get_markevery():
-        case int():
+        case int() | np.integer():
             return slice(None, None, every)
         case (int(start), int(step)) if isinstance(every, tuple):
             return slice(start, None, step)
