@@ -9,6 +9,8 @@ from helpers import compare, relations
 
 Drawing = dict[str, Any]
 DATA_ARE_RIGHT = "The data are right"
+#: The steps of `np.linspace` by default.
+_FINE_STEPS = 49
 
 
 def drawn(answer: Any, arguments: tuple) -> Drawing:
@@ -139,15 +141,9 @@ def fault(got: Drawing, expected: Drawing) -> str:
             ):
                 if len(change) > 1 and _matches(kind, change, got):
                     return sentence
-            # A series that rightly shows something else is not a spoilt copy of this one.
-            others = [xy for *_, xy in expected["series"]]
-            alike = [
-                xy
-                for own_kind, _, xy in got["series"]
-                if own_kind == kind and not any(_close(xy, other) for other in others)
-            ]
+            strays = _strays(kind, got, expected)
             for axis, name in ((0, "vertical"), (1, "horizontal")):
-                for own in (xy for xy in alike if _close(xy[:, axis], points[:, axis])):
+                for own in (xy for xy in strays if _close(xy[:, axis], points[:, axis])):
                     own, right = own[:, 1 - axis], points[:, 1 - axis]
                     if axis and len(own) > 2 and _close(own, np.arange(len(own))):
                         return f"No horizontal values were given for {what}, so they are 0, 1, 2…"
@@ -184,17 +180,8 @@ def values(got: Drawing, expected: Drawing) -> str:
         gap = abs(xy.mean(axis=0) - points.mean(axis=0)).sum()
         return abs(len(xy) - len(points)), not related, gap
 
-    right = [xy for *_, xy in expected["series"]]
-    own = [
-        xy
-        for other, label, xy in got["series"]
-        if other == kind and len(xy)
-        for alone in [{"series": [(other, label, xy)], "also": []}]
-        if not any(_matches(kind, one, alone) for one in right)
-    ]
-    shown = [
-        xy if kind == "line" else _sorted(xy) for xy in (points, *sorted(own, key=distance)[:1])
-    ]
+    nearest = sorted(_strays(kind, got, expected), key=distance)[:1]
+    shown = [xy if kind == "line" else _sorted(xy) for xy in (points, *nearest)]
     # Where bars stand, and how far a level or upright guide runs, is the student's choice.
     axes = [1] if kind == "bars" else [0, 1]
     if kind == "line" and len(points) == 2:
@@ -204,6 +191,17 @@ def values(got: Drawing, expected: Drawing) -> str:
         for axis in axes
         for whose, xy in zip(("    expected", "your nearest"), shown)
     )
+
+
+def _strays(kind: str, got: Drawing, expected: Drawing) -> list[np.ndarray]:
+    """The student's series of this kind, less those that rightly show something."""
+
+    def is_right(series: tuple) -> bool:
+        alone = {"series": [series], "also": []}
+        return any(_matches(kind, points, alone) for *_, points in expected["series"])
+
+    own = (series for series in got["series"] if series[0] == kind and len(series[2]))
+    return [series[2] for series in own if not is_right(series)]
 
 
 def _is_named(tick: str, name: str) -> bool:
@@ -216,7 +214,7 @@ def _traces(points: np.ndarray, xy: np.ndarray) -> bool:
     across, own = points[:, 0], xy[:, 0]
     if not (np.all(np.diff(across) > 0) and _close(own[[0, -1]], across[[0, -1]])):
         return False
-    is_fine = np.abs(np.diff(own)).max() <= np.ptp(across) / 49
+    is_fine = np.abs(np.diff(own)).max() <= np.ptp(across) / _FINE_STEPS
     return is_fine and _close(xy[:, 1], np.interp(own, across, points[:, 1]))
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+from collections.abc import Iterator
 from contextlib import chdir
 from dataclasses import replace
 from functools import cache, cached_property
@@ -114,15 +115,15 @@ class Key:
                     f"with {outcome['message']}"
                 )
         task.expected = [outcome["value"] for outcome in right]
-        task.mistakes = _Later(
-            lambda: [
-                (str(answer.diagnosis), [o.get("value", Exception(o.get("kind"))) for o in found])
-                for answer in self.answers.wrong(exercise)
-                for function in [self.function(exercise, answer.source)]
-                if not (task.without and source.borrowed(function) & set(task.without))
-                for found in [results(function)]
-            ]
-        )
+
+        def mistakes() -> Iterator[tuple[str, list[Any]]]:
+            for answer in self.answers.wrong(exercise):
+                function = self.function(exercise, answer.source)
+                if not (task.without and source.borrowed(function) & set(task.without)):
+                    found = [o.get("value", Exception(o.get("kind"))) for o in results(function)]
+                    yield str(answer.diagnosis), found
+
+        task.mistakes = _Later(lambda: list(mistakes()))
         shown = range(0 if task.draws else len(task.examples) // len(task.seeds))
         task.on_the_way = _Later(lambda: [_on_the_way(reference, task, n) for n in shown])
 
@@ -204,7 +205,7 @@ def _on_the_way(reference: Any, task: Task, number: int) -> dict[str, Any]:
         telling = (
             value.dtype.kind == "f"
             and 0 < value.size <= _LARGEST_ON_THE_WAY
-            and np.any(value * (value - 1))
+            and not np.isin(value, (0, 1)).all()
         )
         if name and telling and not any(compare.same(value, other, task.tol) for other in known):
             found.setdefault(name, value[()])

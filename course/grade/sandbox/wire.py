@@ -15,8 +15,9 @@ import numpy as np
 import pandas as pd
 
 _PLAIN_KINDS = "biufcMmU"
-#: What JSON carries as it is, and NumPy's scalars that it can carry exactly, by their codes.
+#: What JSON carries as it is.
 _NATIVE = {type(None), bool, int, float, str}
+#: NumPy's scalars that JSON can carry exactly, by their codes.
 _SIMPLE = {char: np.dtype(char).type for char in "?bhilqBHILQefdU"}
 _LONGEST = 2_000_000
 _CONTAINERS: dict[str, Callable[[Any], Any]] = {
