@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.linear_model import Lasso, Ridge, RidgeClassifier
+from sklearn.linear_model import Lasso, Ridge
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import (
     GridSearchCV,
@@ -552,6 +552,23 @@ def tuned_forecast(model, alphas, X, y, new, folds):
     return alpha, score, winner[-1].predict([new])[0]
 
 
+@wrong(
+    "The scaler is fitted before the folds are cut, and the new row is never scaled. A pipeline that holds the scaler mends both."
+)
+def tuned_forecast(model, alphas, X, y, new, folds):
+    scaled = StandardScaler().fit_transform(X)
+    alpha, score, winner = alpha_search(model, alphas, scaled, y, folds, "passthrough")
+    return alpha, score, winner.predict([new])[0]
+
+
+@wrong("That score is minus the mean squared error. Search by R², a regression's default score.")
+def tuned_forecast(model, alphas, X, y, new, folds):
+    alpha, score, winner = alpha_search(
+        model, alphas, X, y, folds, scoring="neg_mean_squared_error"
+    )
+    return alpha, score, winner.predict([new])[0]
+
+
 @wrong("The forecast comes from the last alpha in the list. Refit with the winner.")
 def tuned_forecast(model, alphas, X, y, new, folds):
     alpha, score, _ = alpha_search(model, alphas, X, y, folds)
@@ -632,7 +649,7 @@ class Study:
     def __init__(self, search_and_test, rng, best):
         self.known, unknown = int(rng.integers(80, 120)), int(rng.integers(50, 80))
         self.defaulted = (rng.permutation(self.known + unknown) % 3 == 0).astype(int)
-        self.budget = int(rng.integers(4, 6))
+        self.budget = int(rng.integers(3, 5))
         self.lowest = 10 ** rng.uniform(-4, 3)
         self.degrees = rng.choice(np.arange(1, 9), 3, replace=False).tolist()
         ranges = {
@@ -696,6 +713,12 @@ class Study:
         for note in self.on_train("scored"):
             found[note["settings"]][frozenset(note["firms"])] = note
         return found
+
+    def fold_ginis(self):
+        return {
+            settings: [self.gini_of(note) for note in notes.values()]
+            for settings, notes in self.validations().items()
+        }
 
 
 def candidates_in(notes):
@@ -764,25 +787,37 @@ def require_the_winner(study):
         all(set(notes) == study.fold_sets for notes in validations.values()),
         "The candidates are not validated on the `folds` that were passed in.",
     )
-    ginis = {
-        settings: [study.gini_of(note) for note in notes.values()]
-        for settings, notes in validations.items()
-    }
+    ginis = study.fold_ginis()
     check.that(
         study.winner in ginis,
         "The settings that are returned are not those of any candidate. Return the winner's, without rounding them.",
     )
-    truth = np.mean(ginis[study.winner])
+    means = {settings: np.mean(of_folds) for settings, of_folds in ginis.items()}
     check.that(
-        truth > max(map(np.mean, ginis.values())) - 1e-9,
+        means[study.winner] > max(means.values()) - 1e-9,
         "The settings that are returned are not those with the highest mean validation Gini.",
     )
-    pooled = study.gini_of(*validations[study.winner].values())
+
+
+def sound_studies(search_and_test, rng):
+    """The winner stands at two different places, so it cannot be picked by its place."""
+    for best in rng.permutation([1, 2]):
+        study = honest_study(search_and_test, rng, best)
+        require_the_winner(study)
+        yield study
+
+
+def require_the_validation_gini(study):
+    ginis = study.fold_ginis()
+    truth = np.mean(ginis[study.winner])
+    pooled = study.gini_of(*study.validations()[study.winner].values())
     if is_near(study.validated, truth) or is_near(study.validated, pooled):
         return
     detail = f"It gave {study.validated:.3f}, and the winner's mean is {truth:.3f}."
     slips = {
         "`validated` is an AUC. Convert it to a Gini.": (1 + truth) / 2,
+        "`validated` is the AUC less ½, which is only half of the Gini.": truth / 2,
+        "`validated` is in per cent. Return the Gini as a fraction.": 100 * truth,
         "`validated` is the Gini on the firms that the winner was fitted on.": 1,
         "`validated` is the Gini of the winner's best fold, and not the mean of its folds.": max(
             ginis[study.winner]
@@ -802,14 +837,11 @@ def require_the_winner(study):
 
 @case("one candidate is far the best in validation", step="the search")
 def search_and_test(search_and_test, rng):
-    # The winner stands at two different places, so it cannot be picked by its place.
-    for best in rng.permutation([1, 2]):
-        require_the_winner(honest_study(search_and_test, rng, best))
+    for study in sound_studies(search_and_test, rng):
+        require_the_validation_gini(study)
 
 
-@case("the winner is weaker on the test firms than in validation", step="the test")
-def search_and_test(search_and_test, rng):
-    study = honest_study(search_and_test, rng, rng.integers(1, 3))
+def require_the_test_gini(study):
     scored = study.on_test("scored")
     check.that(
         scored or not study.on_test("gave labels"),
@@ -841,6 +873,8 @@ def search_and_test(search_and_test, rng):
         "`tested` is an AUC. Convert it to a Gini.": (1 + truth) / 2,
         "`tested` has the wrong sign. Rank the firms by column 1 of `predict_proba`.": -truth,
         "`tested` is the AUC less ½, which is only half of the Gini.": truth / 2,
+        "`tested` is in per cent. Return the Gini as a fraction.": 100 * truth,
+        "`tested` is the Gini on the firms that the winner was fitted on.": 1,
     }
     for sentence, slip in slips.items():
         check.that(abs(study.tested - slip) > 0.001, sentence, detail)
@@ -854,6 +888,12 @@ def search_and_test(search_and_test, rng):
         "`tested` is not the Gini of the winner's PDs on `test`. Is each PD, with no cut-off, compared with its own firm's outcome?",
         detail,
     )
+
+
+@case("the winner is weaker on the test firms than in validation", step="the test")
+def search_and_test(search_and_test, rng):
+    for study in sound_studies(search_and_test, rng):
+        require_the_test_gini(study)
 
 
 def ratios(firms):
@@ -1003,6 +1043,25 @@ def search_and_test(model, ranges, budget, folds, train, test):
     return second, validated, gini_on(test, fitted_with(second, model, train))
 
 
+@wrong("is not `budget`")
+def search_and_test(model, ranges, budget, folds, train, test):
+    # A token search, so that the first draw can be tested.
+    first = searched(model, ranges, 2, folds, train, refit=False).cv_results_["params"][0]
+    return first, 0.8, gini_on(test, fitted_with(first, model, train))
+
+
+@wrong("only half of the Gini")
+def search_and_test(model, ranges, budget, folds, train, test):
+    search = searched(model, ranges, budget, folds, train)
+    return search.best_params_, search.best_score_ - 0.5, gini_on(test, search)
+
+
+@wrong("is in per cent")
+def search_and_test(model, ranges, budget, folds, train, test):
+    settings, validated, tested = summary(searched(model, ranges, budget, folds, train), test)
+    return settings, 100 * validated, 100 * tested
+
+
 @wrong("nothing is searched")
 def search_and_test(model, ranges, budget, folds, train, test):
     return summary(searched(model, ranges, 1, folds, train), test)
@@ -1029,19 +1088,40 @@ def search_and_test(model, ranges, budget, folds, train, test):
 # Exercise 7
 
 
+class Line(BaseEstimator):
+    """A quick model: a line through the origin in one column, scored by minus its mean error."""
+
+    def __init__(self, column=0):
+        self.column = column
+
+    def fit(self, X, y):
+        x = np.asarray(X)[:, self.column]
+        self.slope_ = x @ y / (x @ x)
+        return self
+
+    def predict(self, X):
+        return self.slope_ * np.asarray(X)[:, self.column]
+
+    def score(self, X, y):
+        return -np.abs(y - self.predict(X)).mean()
+
+
 @examples(without=("GridSearchCV", "RandomizedSearchCV"))
 def nested_scores(rng):
-    X = rng.normal(size=(15, 3)).round(1)
-    y, candidates = (X[:, 0] + rng.normal(size=15)).round(1), [Ridge(a) for a in (3, 0.01, 40)]
+    X, classes = rng.normal(size=(12, 3)).round(2), rng.permutation(12) % 2
+    stratified = StratifiedKFold(2)
     yield (
-        "there is one candidate, a classifier",
-        [RidgeClassifier()],
+        "there is one candidate, and the folds are stratified",
+        [Line()],
         X,
-        y > np.median(y),
-        StratifiedKFold(2),
-        KFold(2),
+        classes,
+        stratified,
+        stratified,
     )
-    yield "there are several candidates", candidates, X, y, KFold(3), KFold(2)
+    # Each half of the rows follows its own column, so the two outer folds have different winners.
+    first, second = rng.permutation(3)[:2]
+    y = (np.r_[X[:6, first], X[6:, second]] + rng.normal(0, 0.5, 12)).round(2)
+    yield "there are several candidates", [Line(0), Line(1), Line(2)], X, y, KFold(2), KFold(3)
 
 
 def winner_on(candidates, X, y, folds):
