@@ -14,7 +14,7 @@ from nbcheck.explain import habits
 from nbcheck.explain.edits import search
 from nbcheck.failures import WrongResults
 from nbcheck.source import Place
-from nbcheck.task import Clues, Task
+from nbcheck.task import Clues, ListedMistake, Task
 
 #: A longer call is shown with each argument on a line of its own.
 _LONGEST_CALL = 90
@@ -141,6 +141,26 @@ class Evidence(Suspect):
         return self.task.clues()
 
     @cached_property
+    def telling_mistakes(self) -> list[ListedMistake]:
+        """The listed mistakes that may be one of several in this answer.
+
+        Their results vary, so other code would not hit on them, and they pass wherever it does.
+        """
+        return [mistake for mistake in self.clues.mistakes if self._is_telling(mistake)]
+
+    def _is_telling(self, mistake: ListedMistake) -> bool:
+        outcomes = [mistake.outcomes[example.number] for example in self.examples]
+        if any(outcome.error for outcome in outcomes):
+            return False
+        if all(self.task.accepts(outcome, outcomes[0].value) for outcome in outcomes):
+            return False
+        return all(
+            self.task.accepts(outcome, example.expected)
+            for outcome, example in zip(outcomes, self.examples)
+            if example.passed
+        )
+
+    @cached_property
     def failing(self) -> list[Tried]:
         return [example for example in self.examples if not example.passed]
 
@@ -176,9 +196,14 @@ class Evidence(Suspect):
         # The search stops at the first example that fails, so the required ones come first.
         in_order = dict.fromkeys([self.shown, *required, *self.examples])
         goal = search.Goal(
-            examples=[(example.arguments, example.expected) for example in in_order],
+            examples=[example.arguments for example in in_order],
+            right=[example.expected for example in in_order],
             enough=len(required),
             kind=self.task.kind,
             tol=self.task.tol,
+            listed=[
+                [mistake.outcomes[example.number].value for example in in_order]
+                for mistake in self.telling_mistakes
+            ],
         )
         return beside(self.answer, search.find_mend, goal, search.SECONDS)

@@ -45,7 +45,7 @@ def variable_for_argument(evidence: Evidence) -> Explanation | None:
 def edit_that_ends_an_error(evidence: Evidence) -> Explanation | None:
     """Where an error says only that things do not fit, the line that stops is seldom the cause."""
     error = evidence.shown.outcome.error
-    if error and errors.is_vague(error) and evidence.edit and evidence.edit.mends_all:
+    if error and errors.is_vague(error) and evidence.edit and evidence.edit.fits_all:
         return edit(evidence)
     return None
 
@@ -105,7 +105,11 @@ def edit(evidence: Evidence) -> Explanation | None:
     """A small change that mends the code. Its line and its kind are told, never the change."""
     if not (mend := evidence.edit):
         return None
-    return Explanation(mend.sentence, evidence.pointer(mend.place, mend.function))
+    sentence = mend.sentence
+    if mend.leaves is not None:
+        first = evidence.telling_mistakes[mend.leaves].sentence
+        sentence = f"There seem to be two mistakes.\n1. {first}\n2. {sentence}"
+    return Explanation(sentence, evidence.pointer(mend.place, mend.function))
 
 
 def unused_argument(evidence: Evidence) -> Explanation | None:

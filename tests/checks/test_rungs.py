@@ -148,3 +148,26 @@ def test_an_array_has_no_space_before_a_comma():
 def test_zeros_are_not_taken_for_small_numbers_that_were_cut(told):
     said = told("def f(p): return [0.0] * len(p)", "def f(p): return p / 100", prices)
     assert "is 0 on every example" in said
+
+
+SPREAD = "def f(p): return np.log(p).std()"
+
+
+def test_a_slip_is_named_beside_a_listed_mistake(told):
+    wrong = {"The logarithms are to base 10.": "def f(p): return np.log10(p).std()"}
+    said = told("def f(p): return np.log10(p).var()", SPREAD, prices, wrong=wrong)
+    assert said.startswith(
+        "There seem to be two mistakes.\n1. The logarithms are to base 10.\n"
+        "2. The variance and the standard deviation are confused.\nLook again at line 1"
+    )
+
+
+def test_an_edit_that_only_leads_to_a_listed_mistake_does_not_name_it(told):
+    wrong = {"That is the largest price.": "def f(p): return p.max()"}
+    assert "largest" not in told("def f(p): return p.min()", SPREAD, prices, wrong=wrong)
+
+
+def test_a_listed_mistake_with_one_fixed_result_is_never_one_of_two(told):
+    wrong = {"It is always 1.": "def f(p): return 1"}
+    right, answer = "def f(p): return p[-1] / p[0]", "def f(p): return p[0] * p[0]"
+    assert "always" not in told(answer, right, prices, wrong=wrong)

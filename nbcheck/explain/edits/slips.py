@@ -70,3 +70,8 @@ class Slip(StrEnum):
     def is_sure(self) -> bool:
         """An edit of a later kind may only cancel the real mistake."""
         return self.rank <= Slip.ROUNDING.rank
+
+    @property
+    def shows_beside_another(self) -> bool:
+        """The others discard some of the student's code, and perhaps a mistake along with it."""
+        return self not in {Slip.EXTRA_STEP, Slip.VARIABLE, Slip.FIXED_VALUE}
