@@ -20,11 +20,11 @@ CLASS_SIZE = 6
 _SIGN = ".scratch-course"
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, lessons: list[str] | None = None) -> None:
     """Build the scratch course in `folder`, replacing only an earlier scratch course."""
     if (folder / _SIGN).exists():
         shutil.rmtree(folder)
-    course = new_course.create(folder)
+    course = new_course.create(folder, lessons)
     (folder / _SIGN).touch()
     console = Console(highlight=False, soft_wrap=True)
     with console.status("Releasing, and grading a synthetic class"):
@@ -49,4 +49,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), lessons=sys.argv[2:])
