@@ -11,7 +11,7 @@ from mlfin.bank.drawing import fresh_problem
 from mlfin.bank.reading import read_bank
 from mlfin.bank.tasks import read_tasks
 from mlfin.model.errors import CourseError
-from mlfin.model.exams import QUESTION_MINUTES, TASK_MINUTES, Exam, Problem, Sitting
+from mlfin.model.exams import QUESTION_MINUTES, TASK_MINUTES, Exam, Problem, Sitting, source_of
 from mlfin.store.folder import Course
 
 Forms = dict[str, list[Problem]]
@@ -65,7 +65,7 @@ class Drawer:
         names = self._banks[place.lesson].names(practice=False)
         if place.is_task:
             names = list(self._tasks[place.lesson])
-        return [name for name in names if f"{place.lesson}.{name}" not in self._exam.struck]
+        return [name for name in names if source_of(place.lesson, name) not in self._exam.struck]
 
     def _places(self) -> list[Place]:
         """Coding takes about half of the time, and each lesson about as many places as another."""
@@ -100,7 +100,8 @@ class Drawer:
             raise CourseError(f"The bank has nothing more for {place.lesson}. Draw a shorter exam.")
 
         def wear(name: str) -> tuple[int, int, float]:
-            return in_this_place[name], self._uses[f"{place.lesson}.{name}"], self._rng.random()
+            uses = self._uses[source_of(place.lesson, name)]
+            return in_this_place[name], uses, self._rng.random()
 
         name = min(names, key=wear)
         if place.is_task:

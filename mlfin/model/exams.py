@@ -20,6 +20,11 @@ class Sitting(StrEnum):
     VIVA = auto()
 
 
+def source_of(lesson: str, name: str) -> str:
+    """How a question or a task is named in the whole bank."""
+    return f"{lesson}.{name}"
+
+
 @dataclass(frozen=True)
 class Problem:
     """One draw of a question, or one coding task. All text is Markdown."""
@@ -44,7 +49,7 @@ class Problem:
 
     @property
     def source(self) -> str:
-        return f"{self.lesson}.{self.name}"
+        return source_of(self.lesson, self.name)
 
     @property
     def points(self) -> int:

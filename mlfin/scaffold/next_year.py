@@ -13,6 +13,7 @@ from mlfin.store import formats, gradebook, origins
 from mlfin.store.deadlines import read_term_rules
 from mlfin.store.folder import Course, read_files, write_whole
 from mlfin.store.installed import TEMPLATE
+from mlfin.store.rubrics import restore_rubrics, stored_rubrics
 
 _CONTENT = ("source", "course/answers", "course/questions", "course/slides", "course/heldout")
 _POLICY = ("grace_minutes", "percent_per_day")
@@ -41,8 +42,7 @@ def create_from(folder: Path, place: Path) -> Course:
         new.save_exam(Exam(exam.name, exam.sitting))
     if rubrics:
         with gradebook.opened(new) as book, book.transaction():
-            for row in rubrics:
-                book.insert("mlfin_rubric", row)
+            restore_rubrics(book, rubrics)
     return new
 
 
@@ -117,4 +117,4 @@ def _rubrics(old: Course) -> list[dict]:
     if not old.gradebook.exists():
         return []
     with gradebook.copy_of(old) as book:
-        return [dict(row) for row in book.execute("SELECT * FROM mlfin_rubric ORDER BY rowid")]
+        return stored_rubrics(book)

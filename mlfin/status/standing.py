@@ -13,13 +13,7 @@ from mlfin.store.enrolments import read_class_list
 from mlfin.store.folder import Course
 from mlfin.store.gradebook import Gradebook
 from mlfin.store.roster import Roster
-
-_SCORES = """
-    SELECT student, sum(score IS NULL), total(score), total(max_score * (score IS NOT NULL))
-    FROM (SELECT student, max_score, coalesce(manual_score, auto_score) + coalesce(extra_credit, 0)
-                 AS score
-          FROM mlfin_grade_view JOIN mlfin_max_score USING (cell_id) WHERE unit = ?)
-    GROUP BY student"""
+from mlfin.store.totals import read_totals
 
 
 @dataclass
@@ -74,17 +68,17 @@ def _add_unit(
     if not book:
         standing.to_grade |= students
         return
-    query = "SELECT student, problem, fingerprint FROM mlfin_outcome WHERE unit = ?"
-    rows = [row for row in book.execute(query, [unit]) if row["student"] in students]
-    fingerprints = {row["student"]: row["fingerprint"] for row in rows}
+    totals = [total for total in read_totals(book, unit) if total.student in students]
+    fingerprints = {total.student: total.fingerprint for total in totals}
     standing.to_grade |= students - fingerprints.keys() | _stale(course, unit, fingerprints)
-    standing.held |= {row["student"]: unit for row in rows if row["problem"]}
-    for student, unmarked, earned, most in book.execute(_SCORES, [unit]):
-        if student in students and student not in standing.held:
-            if unmarked:
-                standing.to_mark[unit] = standing.to_mark.get(unit, 0) + unmarked
-            if most:
-                standing.shares[student] = earned / most
+    standing.held |= {total.student: unit for total in totals if total.problem}
+    for total in totals:
+        if total.student in standing.held:
+            continue
+        if total.unmarked:
+            standing.to_mark[unit] = standing.to_mark.get(unit, 0) + total.unmarked
+        if total.out_of:
+            standing.shares[total.student] = total.earned / total.out_of
 
 
 def _stale(course: Course, unit: str, fingerprints: dict[str, str]) -> set[str]:
@@ -93,8 +87,9 @@ def _stale(course: Course, unit: str, fingerprints: dict[str, str]) -> set[str]:
     }
     in_doubt = [s for s, time in graded_at.items() if _changed(course.submitted(s, unit)) > time]
     lesson_changed = max(map(_changed, [course.source(unit), course.answers(unit)]))
+    graded_earlier = [student for student, time in graded_at.items() if time < lesson_changed]
     # If the tests have changed, they have done so for everyone, and one student shows it.
-    witness = [student for student, time in graded_at.items() if lesson_changed > time][:1]
+    witness = graded_earlier[:1]
     if not (in_doubt or witness):
         return set()
 
@@ -110,7 +105,7 @@ def _stale(course: Course, unit: str, fingerprints: dict[str, str]) -> set[str]:
         if current(course, loaded, student, tests)[0].fingerprint != fingerprints[student]
     }
     if stale.intersection(witness).difference(in_doubt):
-        stale |= {student for student, time in graded_at.items() if lesson_changed > time}
+        stale.update(graded_earlier)
     return stale
 
 

@@ -17,6 +17,16 @@ def read_rubric(book: Gradebook, unit: str) -> list[Item]:
     return [Item(**json.loads(item)) for (item,) in book.execute(query, [unit])]
 
 
+def stored_rubrics(book: Gradebook) -> list[dict]:
+    """The items of every unit, as `restore_rubrics` takes them."""
+    return [dict(row) for row in book.execute("SELECT * FROM mlfin_rubric ORDER BY rowid")]
+
+
+def restore_rubrics(book: Gradebook, rows: list[dict]) -> None:
+    for row in rows:
+        book.insert("mlfin_rubric", row)
+
+
 def find_item(book: Gradebook, unit: str, item_id: str) -> Item | None:
     return next((item for item in read_rubric(book, unit) if item.id == item_id), None)
 
