@@ -15,78 +15,132 @@ from nbcheck.task import Clues as _Clues
 from nbcheck.task import ListedMistake as _ListedMistake
 from nbcheck.task import Task as _Task
 
+from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 from scipy import special
 from sklearn.linear_model import LogisticRegression
 from helpers import check
 COMPONENTS = [f'v{number}' for number in range(1, 29)]
-def invented_rows(rng, size, fraud_share, shift, genuine_weight):
-    """A sampled table in which the components of the frauds are moved by `shift`."""
-    fraud = rng.permutation(np.arange(size) < fraud_share * size).astype(int)
-    values = rng.normal(size=(size, 28)) + np.outer(fraud, shift)
-    is_large = rng.random(size) < 0.42
-    return pd.DataFrame(values.round(2), columns=COMPONENTS).assign(seconds=np.linspace(0, 86399, size).astype(int), amount=np.where(is_large, rng.integers(120, 180, size), rng.integers(1, 6, size)) * 1.0, fraud=fraud, weight=np.where(fraud, 1, genuine_weight))
+def invented_rows(rng, size, fraud_share, shift, genuine_weight, disguised=0, strange=0):
+    """A sampled table in which the components of the frauds are moved by `shift`.
+
+    The share `disguised` of the large frauds are not moved, so they look genuine. The share
+    `strange` of the genuine rows have unusual values in the components that reveal nothing.
+    """
+    place = rng.permutation(size)
+    fraud, is_large = (place < fraud_share * size, place % 12 < 5)
+    is_moved = fraud & ~(is_large & (rng.random(size) < disguised))
+    values = rng.normal(size=(size, 28)) + np.outer(is_moved, shift)
+    values[np.outer(~fraud & (rng.random(size) < strange), shift == 0)] *= 2
+    amount = np.where(is_large, rng.integers(120, 180, size), rng.integers(1, 6, size))
+    return pd.DataFrame(values.round(2), columns=COMPONENTS).assign(seconds=np.linspace(0, 86399, size).astype(int), amount=amount.astype(float), fraud=fraud.astype(int), weight=np.where(fraud, 1, genuine_weight))
 def invented_shift(rng, size):
     """Two components reveal fraud. `v14`, the notebook's favourite, is never one of them."""
     shift = np.zeros(28)
     shift[rng.choice(np.delete(np.arange(28), 13), 2, replace=False)] = size * rng.choice([-1, 1], 2)
     return shift
+def require_probabilities(job, past, later):
+    found = np.asarray(job(past, later), dtype=float)
+    check.that(found.shape == (len(later),) and ((found >= 0) & (found <= 1)).all(), 'Return one probability, between 0 and 1, for each row of `later`.')
+    return found
+def require_total(found, truth, weight):
+    ratio = found.sum() / truth.sum()
+    detail = f'The total is {ratio:.2f} times the truth, when genuine rows weigh {weight}.'
+    check.that(ratio < 1.6, "The probabilities add up to too many frauds. What share of the real genuine payments does the model see, in this table? Count the file's own sampling, and any that the job adds.", detail)
+    check.that(ratio > 1 / 1.6, "The probabilities add up to too few frauds. Is each sampling undone exactly once, with this table's weights?", detail)
+def follows(found, truth):
+    return np.ptp(found) > 0 and np.corrcoef(found, truth)[0, 1] > 0.5
+def invented_night(rng, weight):
+    """The past, some later payments with their true probabilities, and the frauds' shift."""
+    shift, fraud_share = (invented_shift(rng, 0.8), rng.uniform(0.15, 0.25))
+    past = invented_rows(rng, 2400, fraud_share, shift, weight)
+    later = rng.normal(size=(600, 28)).round(2)
+    prior = np.log(fraud_share / (1 - fraud_share) / weight)
+    return (past, later, special.expit(prior + (later - shift / 2) @ shift), shift)
 def weighted_chances(past, later, strength=1.0):
     model = LogisticRegression(C=strength, solver='newton-cholesky')
     model.fit(past[COMPONENTS], past['fraud'], sample_weight=past['weight'])
     return model.predict_proba(later[COMPONENTS])[:, 1]
 def share_stopped(table, score, capacity):
     """The total of the notebook's `money_stopped`."""
-    queue = table.iloc[np.argsort(-np.asarray(score, dtype=float), kind='stable')]
-    at_stake = queue['fraud'] * queue['amount']
-    reached = queue['weight'].cumsum() <= capacity * queue['weight'].sum()
-    return at_stake[reached].sum() / at_stake.sum()
-def checked_entry(method, past, later, capacity):
+    order = np.argsort(-np.asarray(score, dtype=float), kind='stable')
+    fraud, amount, weight = (table[name].to_numpy() for name in ['fraud', 'amount', 'weight'])
+    reached = order[weight[order].cumsum() <= capacity * weight.sum()]
+    return fraud[reached] @ amount[reached] / (fraud @ amount)
+class Contest:
+    """A day to be ranked, and its baselines. It serves every submission, so do not change it."""
+
+    def __init__(self, past, later, capacity):
+        self.past, self.later, self.capacity = (past, later, capacity)
+
+    @cached_property
+    def shown(self):
+        return self.later[[*COMPONENTS, 'amount']].reset_index(drop=True)
+
+    @cached_property
+    def by_amount(self):
+        return share_stopped(self.later, self.later['amount'], self.capacity)
+
+    @cached_property
+    def by_logit(self):
+        score = weighted_chances(self.past, self.later, strength=0.01)
+        return share_stopped(self.later, score, self.capacity)
+def checked_entry(method, contest):
     """The share of the fraud money that a method stops, and its forecast."""
-    result = method(past, later[[*COMPONENTS, 'amount']].reset_index(drop=True), capacity)
+    result = method(contest.past, contest.shown, contest.capacity)
     check.that(isinstance(result, tuple | list) and len(result) == 2, 'Return a pair: the scores, and then the forecast.')
     score, forecast = result
-    check.that(np.shape(score) == (len(later),) and (not pd.isna(score).any()), 'The first part of the pair must hold one score for each row of `later`, with none missing.')
+    check.that(np.shape(score) == (len(contest.later),) and (not pd.isna(score).any()), 'The first part of the pair must hold one score for each row of `later`, with none missing.')
     check.that(np.ndim(forecast) == 0 and 0 <= forecast <= 1, 'The forecast must be one number between 0 and 1: a share of the fraud money.')
-    return (share_stopped(later, score, capacity), forecast)
-def invented_contest(rng, strength, reviews_per_fraud):
-    """The past, the later rows and the capacity. Some genuine payments look strange."""
-    shift, days = (invented_shift(rng, strength), [])
-    for size in [3000, 2000]:
-        rows = invented_rows(rng, size, 0.25, shift, 5)
-        is_strange = (rows['fraud'] == 0) & (rng.random(size) < 0.1)
-        rows.loc[is_strange, np.array(COMPONENTS)[shift == 0]] *= 2
-        days.append(rows)
-    past, later = days
-    return (past, later, reviews_per_fraud * later['fraud'].sum() / later['weight'].sum())
+    return (share_stopped(contest.later, score, contest.capacity), forecast)
+def new_seed(rng):
+    return rng.integers(2 ** 32)
+@cache
+def invented_contest(seed, reviews_per_fraud=0.36, disguised=0):
+    rng = np.random.default_rng(seed)
+    shift, fraud_share = (invented_shift(rng, 3.5), rng.uniform(0.25, 0.35))
+    past, later = (invented_rows(rng, size, fraud_share, shift, 5, disguised, strange=0.1) for size in [2400, 1500])
+    reviews = rng.uniform(0.95, 1.05) * reviews_per_fraud * later['fraud'].sum()
+    return Contest(past, later, reviews / later['weight'].sum())
 def require_learning(method, rng):
     """On an invented day: the method's result, its forecast, and the plain logit's result."""
-    past, later, capacity = invented_contest(rng, 3.5, rng.uniform(0.33, 0.38))
-    own, forecast = checked_entry(method, past, later, capacity)
-    logit = share_stopped(later, weighted_chances(past, later, strength=0.01), capacity)
+    contest = invented_contest(new_seed(rng))
+    own, forecast = checked_entry(method, contest)
+    logit = contest.by_logit
     check.that(own >= logit / 2, 'On an invented day, the queue stops less than half as much as the plain logit. Does it learn from the labels of `past`, and does a higher score mean an earlier review?', f'It stops {own:.0%} of the fraud money, and the logit stops {logit:.0%}.')
     return (own, forecast, logit)
-def first_day():
+@cache
+def rehearsal():
     payments = pd.read_csv('data/payments.csv.gz')
     is_early = payments['seconds'] < 12 * 3600
-    return (payments[is_early], payments[~is_early])
-def require_unfitted_rows(method, rng):
-    """Nothing reveals fraud, and one odd payment holds nearly all the fraud money.
+    return Contest(payments[is_early], payments[~is_early], 1 / 2000)
+@cache
+def odd_payment_contest(seed, sign):
+    """Nothing reveals fraud, and two odd payments hold nearly all the past's fraud money.
 
-    A model that was fitted on that payment finds it, and finds its mirror image too.
+    A model that was fitted on them finds them, whichever `sign` their components have.
     """
-    past, later = (invented_rows(rng, size, 0.02, np.zeros(28), 5) for size in [3000, 200])
+    rng = np.random.default_rng(seed)
+    past, later = (invented_rows(rng, size, 0.03, np.zeros(28), 5) for size in [1500, 200])
     frauds, genuine = (past.index[past['fraud'] == 1], past.index[past['fraud'] == 0])
-    odd, odder = (rng.choice(frauds[-10:]), rng.choice(genuine, 12, replace=False))
+    odd = (rng.choice(frauds[:6]), rng.choice(frauds[-6:]))
+    odder = rng.choice(genuine, 12, replace=False)
     past.loc[frauds, 'amount'] = 0.1
-    past.loc[[odd, *odder], 'amount'] = 150.0
+    past.loc[[*odd, *odder], 'amount'] = 150.0
     past.loc[odder, COMPONENTS] *= 6
-    place, forecasts = (rng.choice([-4.0, 4.0], 28), [])
-    for sign in [1, -1]:
-        past.loc[odd, COMPONENTS] = sign * place
-        forecasts.append(checked_entry(method, past.copy(), later, 0.002)[1])
-    check.that(min(forecasts) < 0.6, 'The forecast counts on catching a large fraud that resembles no other. Is it measured on rows that the model was not fitted on?', f'It was {min(forecasts):.2f}, where nothing revealed fraud.')
+    past.loc[list(odd), COMPONENTS] = 0.0
+    for row, columns in zip(odd, [COMPONENTS[:14], COMPONENTS[14:]]):
+        past.loc[row, columns] = sign * rng.choice([-6.0, 6.0], 14)
+    return Contest(past, later, 0.004)
+def require_unfitted_rows(method, seed):
+    _, forecast = checked_entry(method, odd_payment_contest(seed, 1))
+    if forecast >= 0.6:
+        _, forecast = checked_entry(method, odd_payment_contest(seed, -1))
+    check.that(forecast < 0.6, 'The forecast counts on catching a large fraud that resembles no other. Is it measured on rows that the model was not fitted on?', f'It was {forecast:.2f}, where nothing revealed fraud.')
+def require_close(result, forecast, sentence):
+    detail = f'It was {forecast:.2f}, and the result was {result:.2f}.'
+    check.that(abs(forecast - result) <= 0.2, sentence, detail)
 def _examples_0(rng):
     order = rng.permutation(10)
     fraud = np.array([1, 1, 1, 1, 1, 0, 0, 0, 0, 0])[order]
@@ -112,25 +166,22 @@ def _examples_3(rng):
     yield ('most were kept', rng.uniform(0.1, 0.9, 4).round(2), rng.integers(60, 90) / 100)
     yield ('some probabilities are 0 or 1', np.array([0, rng.integers(1, 9) / 10, 1]), 0.25)
 def _case_4(nightly_probabilities, rng):
-    for weight in [rng.integers(25, 40), 2]:
-        shift, fraud_share = (invented_shift(rng, 0.8), rng.uniform(0.1, 0.2))
-        past = invented_rows(rng, 3000, fraud_share, shift, weight)
-        later = invented_rows(rng, 600, 0, shift, weight)[COMPONENTS]
-        prior = np.log(fraud_share / (1 - fraud_share) / weight)
-        truth = special.expit(prior + (later.to_numpy() - shift / 2) @ shift)
-        found = np.asarray(nightly_probabilities(past, later), dtype=float)
-        check.that(found.shape == truth.shape and ((found >= 0) & (found <= 1)).all(), 'Return one probability, between 0 and 1, for each row of `later`.')
-        ratio = found.sum() / truth.sum()
-        detail = f'The total is {ratio:.2f} times the truth, when genuine rows weigh {weight}.'
-        check.that(not 1.7 < ratio < 2.5 or weight == 2, "The probabilities add up to about twice too many frauds. If the job still drops half of the genuine rows, is that undone as well as the file's own sampling?", detail)
-        check.that(ratio < 1.6, 'The probabilities add up to too many frauds. What share of the real genuine payments does the model see, in this table?', detail)
-        check.that(ratio > 1 / 1.6, "The probabilities add up to too few frauds. Is each sampling undone exactly once, with this table's weights?", detail)
-        check.that(np.ptp(found) > 0 and np.corrcoef(found, truth)[0, 1] > 0.5, "The total is right, but the probabilities do not follow each payment's risk.")
-    shift = invented_shift(rng, 3.5)
-    past = invented_rows(rng, 2000, 0.25, shift, rng.integers(8, 12))
-    obvious_frauds = invented_rows(rng, 50, 1, shift, 1)[COMPONENTS]
-    found = np.mean(nightly_probabilities(past, obvious_frauds))
-    check.that(found > 0.25, 'Obvious frauds get a low probability. Does the correction scale the probabilities, where it should scale the odds?', f'Their mean probability is {found:.2f}.')
+    weight = rng.integers(25, 40)
+    past, ordinary, truth, shift = invented_night(rng, weight)
+    later = pd.DataFrame(np.vstack([ordinary, ordinary[:20] + 10 * shift]), columns=COMPONENTS)
+    found = require_probabilities(nightly_probabilities, past, later)
+    found, obvious_frauds = np.split(found, [len(ordinary)])
+    check.that(not 1.7 < found.sum() / truth.sum() < 2.5, "The probabilities add up to about twice too many frauds. If the job still drops half of the genuine rows, is that undone as well as the file's own sampling?")
+    require_total(found, truth, weight)
+    check.that(follows(found, truth), "The total is right, but the probabilities do not follow each payment's risk.")
+    check.that(obvious_frauds.mean() > 0.25, 'Obvious frauds get a low probability. Does the correction scale the probabilities, where it should scale the odds?', f'Their mean probability is {obvious_frauds.mean():.2f}.')
+    past, later, truth, shift = invented_night(rng, 2)
+    corrupt = rng.choice(past.index[past['fraud'] == 1], 2, replace=False)
+    for row, column in zip(corrupt, np.flatnonzero(shift)):
+        past.iloc[row, column] = -np.sign(shift[column]) * rng.integers(5000, 9999)
+    found = require_probabilities(nightly_probabilities, past, pd.DataFrame(later, columns=COMPONENTS))
+    check.that(follows(found, truth), 'Two corrupt values in `past` ruin the probabilities. The job coped with those as it was given, so keep the part of it that did so.')
+    require_total(found, truth, 2)
 def _examples_5(rng):
     hour = np.repeat([0, 1, 2], [2, 3, 2])
     yield ('the hours are in order', rng.integers(1, 9, 7) + 9 * (hour == 1), hour)
@@ -140,26 +191,24 @@ def _case_6(rank_payments, rng):
     require_learning(rank_payments, rng)
 def _case_7(rank_payments, rng):
     require_learning(rank_payments, rng)
-    early, late = first_day()
-    own, _ = checked_entry(rank_payments, early, late, 1 / 2000)
-    check.that(own > share_stopped(late, late['amount'], 1 / 2000), 'In the rehearsal, the queue stops no more than the largest amounts do. How many of its alerts are frauds?')
+    own, _ = checked_entry(rank_payments, rehearsal())
+    check.that(own > rehearsal().by_amount, 'In the rehearsal, the queue stops no more than the largest amounts do. How many of its alerts are frauds?')
 def _case_8(rank_payments, rng):
     own, _, logit = require_learning(rank_payments, rng)
     check.that(own >= 1.3 * logit, 'On an invented day, the queue does not stop 1.3 times as much as the plain logit. Does it treat a small fraud and a large one alike?', f'It stops {own:.0%} of the fraud money, and the logit stops {logit:.0%}.')
-    early, late = first_day()
-    own, _ = checked_entry(rank_payments, early, late, 1 / 2000)
-    logit = share_stopped(late, weighted_chances(early, late, strength=0.01), 1 / 2000)
+    own, _ = checked_entry(rank_payments, rehearsal())
+    logit = rehearsal().by_logit
     check.that(own > logit, 'In the rehearsal, the queue is not ahead of the plain logit. How many of its alerts are genuine payments, and what probabilities did your model give them?', f'It stops {own:.0%} of the fraud money, and the logit stops {logit:.0%}.')
 def _case_9(rank_payments, rng):
     own, forecast, _ = require_learning(rank_payments, rng)
-    small_team = checked_entry(rank_payments, *invented_contest(rng, 3.5, rng.uniform(0.06, 0.1)))
     check.that(own < 0.3 or not own / 30 < forecast < own / 8, 'The forecast is a small fraction of the result. `money_stopped` gives one share for each hour: are they added up, and is the given `capacity` used?', f'It was {forecast:.2f}, and the result was {own:.2f}.')
-    for result, promised in [(own, forecast), small_team]:
-        check.that(abs(promised - result) <= 0.2, 'The forecast misses the result by more than 0.2. Is it the share of the fraud money that this method stops, measured on `past` at the given `capacity`?', f'It was {promised:.2f}, and the result was {result:.2f}.')
-    blind_day = invented_contest(rng, 0, rng.uniform(0.33, 0.38))
-    result, promised = checked_entry(rank_payments, *blind_day)
-    check.that(abs(promised - result) <= 0.2, 'On a day when nothing reveals fraud, the forecast is far from the result. Is it measured on rows that the model was not fitted on?', f'It was {promised:.2f}, and the result was {result:.2f}.')
-    require_unfitted_rows(rank_payments, rng)
+    missed = 'The forecast misses the result by more than 0.2. Is it the share of the fraud money that this method stops, measured on `past` at the given `capacity`?'
+    require_close(own, forecast, missed)
+    small_team = invented_contest(new_seed(rng), reviews_per_fraud=rng.uniform(0.06, 0.1))
+    require_close(*checked_entry(rank_payments, small_team), missed)
+    well_hidden = invented_contest(new_seed(rng), disguised=rng.uniform(0.8, 0.9))
+    require_close(*checked_entry(rank_payments, well_hidden), 'On a day when most of the large frauds look genuine, the forecast is far from the result. Is it the share of the fraud money that the method really stops, on rows of `past` that it was not fitted on?')
+    require_unfitted_rows(rank_payments, new_seed(rng))
 
 _TASKS = {
     ('alert_rates', ''): _Task(label='Exercise 1', kind=_KINDS['value'], parameters=('fraud', 'flagged', 'weight', ), seeds=(0, 1, 2, ), stub='def alert_rates(fraud, flagged, weight):\n    """The precision and the recall among the payments that the rows stand for."""\n    # YOUR CODE HERE\n    raise NotImplementedError()', seconds=5.0, generators=[_examples_0], expected=[(0.05263157895, 0.4, ), (0.3483870968, 0.7397260274, ), (0.0, 0.0, ), (0.07692307692, 0.4, ), (0.4955752212, 0.3163841808, ), (0.0, 0.0, ), (0.03571428571, 0.4, ), (0.4775280899, 0.5666666667, ), (0.0, 0.0, )], cases=[], without=['confusion_matrix', 'precision_recall_fscore_support', 'precision_score', 'recall_score'], clues=lambda: _Clues(mistakes=[_ListedMistake(sentence='Those rates count rows. Add up the weights instead.', outcomes=[_CallResult(value=(0.5, 0.4, )), _CallResult(value=(0.5, 0.4, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.5, 0.4, )), _CallResult(value=(0.5, 0.4, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.5, 0.4, )), _CallResult(value=(0.5, 0.4, )), _CallResult(value=(0.0, 0.0, ))]), _ListedMistake(sentence='The recall counts rows. A fraud may have a weight too.', outcomes=[_CallResult(value=(0.05263157895, 0.4, )), _CallResult(value=(0.3483870968, 0.4, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.07692307692, 0.4, )), _CallResult(value=(0.4955752212, 0.4, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.03571428571, 0.4, )), _CallResult(value=(0.4775280899, 0.4, )), _CallResult(value=(0.0, 0.0, ))]), _ListedMistake(sentence='Each fraud is counted once, but a fraud may have a weight too.', outcomes=[_CallResult(value=(0.05263157895, 0.4, )), _CallResult(value=(0.01290322581, 0.4, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.07692307692, 0.4, )), _CallResult(value=(0.01769911504, 0.4, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.03571428571, 0.4, )), _CallResult(value=(0.01123595506, 0.4, )), _CallResult(value=(0.0, 0.0, ))]), _ListedMistake(sentence='Each genuine row is counted five times. Use the weights that are given.', outcomes=[_CallResult(value=(0.1666666667, 0.4, )), _CallResult(value=(0.1666666667, 0.4, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.1666666667, 0.4, )), _CallResult(value=(0.1666666667, 0.4, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.1666666667, 0.4, )), _CallResult(value=(0.1666666667, 0.4, )), _CallResult(value=(0.0, 0.0, ))]), _ListedMistake(sentence='The recall is divided by all the payments. Divide by the frauds alone.', outcomes=[_CallResult(value=(0.05263157895, 0.02105263158, )), _CallResult(value=(0.3483870968, 0.1770491803, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.07692307692, 0.03076923077, )), _CallResult(value=(0.4955752212, 0.1836065574, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.03571428571, 0.01428571429, )), _CallResult(value=(0.4775280899, 0.2786885246, )), _CallResult(value=(0.0, 0.0, ))]), _ListedMistake(sentence='Zeros and ones in square brackets pick rows 0 and 1. Select the frauds with `fraud == 1`.', outcomes=[_CallResult(value=(1.157894737, 0.4631578947, )), _CallResult(value=(1.380645161, 0.4808988764, )), _CallResult(value=(4.545454545, 1.666666667, )), _CallResult(value=(3.769230769, 1.507692308, )), _CallResult(value=(1.681415929, 0.4418604651, )), _CallResult(value=(2.105263158, 0.7272727273, )), _CallResult(value=(0.1785714286, 1.0, )), _CallResult(value=(1.426966292, 0.5404255319, )), _CallResult(value=(2.307692308, 0.8571428571, ))]), _ListedMistake(sentence='Weights are divided by numbers of rows. The denominators need weights too.', outcomes=[_CallResult(value=(0.5, 0.4, )), _CallResult(value=(13.5, 10.8, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.5, 0.4, )), _CallResult(value=(14.0, 11.2, )), _CallResult(value=(0.0, 0.0, )), _CallResult(value=(0.5, 0.4, )), _CallResult(value=(21.25, 17.0, )), _CallResult(value=(0.0, 0.0, ))])], on_the_way=[{'caught': 2.0}, {'caught': 54.0}, {}], parts=['', ''])),
