@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -17,7 +17,7 @@ def drawn(answer: Any, arguments: tuple) -> Figure:
     """What `answer(ax, *arguments)` shows on new axes."""
     before = set(plt.get_fignums())
     try:
-        ax = pickle.loads(_blank_axes(repr(dict(plt.rcParams.items()))))
+        ax = _new_axes()
         # A lesson may give the answer one panel of several, so `ax` must not be pyplot's current
         # axes here either. A call such as `plt.plot` then lands on this second figure.
         plt.figure()
@@ -30,10 +30,20 @@ def drawn(answer: Any, arguments: tuple) -> Figure:
             plt.close(number)
 
 
-@lru_cache(maxsize=1)
-def _blank_axes(_style: str) -> bytes:
-    """Pickled axes, made again only if the style changes. Loading is faster than making them."""
-    figure, ax = plt.subplots()
+def _new_axes() -> Any:
+    """Of the notebook's style, only the colours bear on what shows."""
+    ax = pickle.loads(_pickled_axes())
+    ax.set_prop_cycle(plt.rcParams["axes.prop_cycle"])
+    ax.set_facecolor(plt.rcParams["axes.facecolor"])
+    ax.figure.set_facecolor(plt.rcParams["figure.facecolor"])
+    return ax
+
+
+@cache
+def _pickled_axes() -> bytes:
+    """Loading axes is faster than making them."""
+    with plt.style.context("default"):
+        figure, ax = plt.subplots()
     pickled = pickle.dumps(ax)
     plt.close(figure)
     return pickled

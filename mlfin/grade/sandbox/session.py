@@ -31,6 +31,7 @@ from mlfin.grade.sandbox.kernel import Kernel
 from mlfin.model import limits
 from nbcheck import session
 from nbcheck.errors import Error
+from nbcheck.figures.drawing import drawn
 from nbcheck.randomness import repeatable
 
 #: Opens a request to run statements. Every other request is a pickle.
@@ -123,6 +124,7 @@ class StudentShell:
         table = pd.DataFrame(np.eye(4))
         cross_val_score(LogisticRegression(), table, [0, 1, 0, 1], cv=2, scoring="roc_auc")
         table.plot()
+        drawn(lambda ax: table.plot.scatter(0, 1, ax=ax, label="dots"), ())
         # This reads the entry points of every package, which a plain assignment would wait for.
         validate_backend("inline")
         self.outputs()
