@@ -42,7 +42,7 @@ def timed(folder: Path, *command: object, memory: bool = False) -> Timing:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(map(_bytes_held, family)))
-            time.sleep(0.1)
+                process.wait(timeout=1)
         if process.wait():
             log.seek(0)
             raise RuntimeError(f"{command} failed:\n{log.read().decode()[-3000:]}")
