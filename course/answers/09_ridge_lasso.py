@@ -16,7 +16,7 @@ from sklearn.model_selection import (
 )
 
 from course.answers import case, examples, right, wrong
-from helpers import check, data
+from helpers import check
 
 EQUIVALENT = {
     "soft_threshold: np.maximum(np.abs(z) - t, 0) → np.maximum(0, np.abs(z) - t)": "A maximum ignores order.",
@@ -453,32 +453,26 @@ def draw_penalty_curves(ax, model, alphas, X, y, folds):
 # Exercise 5
 
 
-def workbook_rows(rng):
-    """Training and test rows of the workbook, with a few of its signals."""
-    training, columns = rng.integers(45, 60), rng.integers(8, 14)
-    table = data.mldata().sample(training + 100, random_state=rng)
-    X, y = table.iloc[:, :columns].to_numpy(), table["continuous"].to_numpy()
-    return X[:training], y[:training], X[training:], y[training:]
-
-
 def model_with(name, alpha):
     return LinearRegression() if name == "OLS" else {"Ridge": Ridge, "Lasso": Lasso}[name](alpha)
 
 
 def penalties(results):
-    return [float(results[name][0]) for name in ("Ridge", "Lasso")]
-
-
-@case("the data are other rows of the workbook, with fewer signals", step="the test scores")
-def penalty_contest(penalty_contest, rng):
-    X, y, X_new, y_new = workbook_rows(rng)
-    results = penalty_contest(X, y, X_new, y_new)
     check.that(
         set(results) == {"OLS", "Ridge", "Lasso"},
         'Return a dict with the keys "OLS", "Ridge" and "Lasso".',
     )
     check.that(results["OLS"][0] == 0, "Each pair is `(alpha, r2)`, and the alpha of OLS is 0.")
-    check.that(min(penalties(results)) > 0, "Ridge and the lasso each need a positive alpha.")
+    alphas = {name: float(results[name][0]) for name in ("Ridge", "Lasso")}
+    check.that(min(alphas.values()) > 0, "Ridge and the lasso each need a positive alpha.")
+    return alphas
+
+
+def is_same_choice(first, second):
+    return all(np.isclose(first[name], second[name]) for name in first)
+
+
+def require_true_scores(results, X, y, X_new, y_new):
     for name in ("OLS", "Ridge", "Lasso"):
         alpha, r2 = results[name]
         model = model_with(name, alpha).fit(X, y)
@@ -488,6 +482,11 @@ def penalty_contest(penalty_contest, rng):
         check.that(
             abs(r2 - model.score(X, y)) > 0.001,
             "That is the R² on the training set. Report the score on the test set.",
+            found,
+        )
+        check.that(
+            abs(r2 - 100 * truth) > 0.01,
+            "That R² is in per cent. Return it as a fraction, so that a perfect fit is 1.",
             found,
         )
         check.that(
@@ -512,22 +511,13 @@ def penalty_contest(penalty_contest, rng):
         )
 
 
-def delivered(penalty_contest, X, y, training):
-    """The chosen penalties and their true test scores, whatever the answer reports for them."""
-    X_train, y_train, X_test, y_test = X[:training], y[:training], X[training:], y[training:]
-    results = penalty_contest(X_train, y_train, X_test, y_test)
-    # Remembered results could hold fair penalties, but not this table's score.
-    ols_score = LinearRegression().fit(X_train, y_train).score(X_test, y_test)
-    check.that(
-        np.isclose(results["OLS"][1], ols_score, rtol=0.01, atol=0.006),
-        "The score of OLS is not its test R² on this table. Get the test scores right first.",
-    )
-    alphas = penalties(results)
-    scores = [
-        model_with(name, alpha).fit(X_train, y_train).score(X_test, y_test)
-        for name, alpha in zip(("Ridge", "Lasso"), alphas)
-    ]
-    return pd.DataFrame({"alpha": alphas, "r2": scores}, ["Ridge", "Lasso"])
+def chosen_models(penalty_contest, X, y, training):
+    """Ridge and the lasso, fitted to the first `training` rows with the answer's penalties."""
+    results = penalty_contest(X[:training], y[:training], X[training:], y[training:])
+    return {
+        name: model_with(name, alpha).fit(X[:training], y[:training])
+        for name, alpha in penalties(results).items()
+    }
 
 
 def standardised(y, training):
@@ -535,27 +525,85 @@ def standardised(y, training):
     return (y - y[:training].mean()) / y[:training].std()
 
 
+def signs(rng, size):
+    return rng.choice([-1, 1], size)
+
+
+def described(name, alpha, r2):
+    return f"{name} with alpha = {alpha:.3g} has a test R² of {r2:.2f}."
+
+
+def require_weak_penalties(penalty_contest, rng):
+    """Many rows, on which each of many features matters a little. Returns the table and alphas."""
+    training, columns = rng.integers(150, 200), rng.integers(14, 19)
+    X = rng.normal(size=(training + 100, columns))
+    y = standardised(X @ signs(rng, columns) + rng.normal(0, 2, len(X)), training)
+    X *= rng.uniform(2, 4)
+    split = X[:training], y[:training], X[training:], y[training:]
+    results = penalty_contest(*split)
+    alphas = penalties(results)
+    require_true_scores(results, *split)
+    for name, alpha in alphas.items():
+        r2 = results[name][1]
+        check.that(
+            r2 > 0.4,
+            "A penalty is far too strong for so many rows. Is each one chosen afresh for each table, by the score on validation rows, from a wide grid on a log scale?",
+            described(name, alpha, r2),
+        )
+    return split, alphas
+
+
+def require_strong_penalties(penalty_contest, rng):
+    # A sound search sometimes fits an accident, so each model has several tables on which to refuse.
+    overfitting = ["Ridge", "Lasso"]
+    for _ in range(10):
+        training = rng.integers(28, 36)
+        X = rng.normal(0, rng.uniform(8, 12), (training + 20, training - 4))
+        y = standardised(rng.normal(size=len(X)), training)
+        models = chosen_models(penalty_contest, X, y, training)
+        scores = {name: models[name].score(X[:training], y[:training]) for name in overfitting}
+        overfitting = [name for name in overfitting if scores[name] > 0.3]
+        if not overfitting:
+            return
+    name = overfitting[0]
+    check.that(
+        False,
+        "A penalty is far too weak for a target that no feature predicts. Is each one chosen afresh for each target, by the score on validation rows, from a grid that reaches large values?",
+        f"{name} with alpha = {models[name].alpha:.3g} has a training R² of {scores[name]:.2f}, all of it luck.",
+    )
+
+
+@case("there are many rows, and every feature matters", step="the test scores")
+def penalty_contest(penalty_contest, rng):
+    require_weak_penalties(penalty_contest, rng)
+
+
+@case("the target is pure noise", step="the test scores")
+def penalty_contest(penalty_contest, rng):
+    require_strong_penalties(penalty_contest, rng)
+
+
 def require_good_penalties(penalty_contest, rng, scale):
     """Many noisy readings of one factor, for which too weak and too strong a penalty both fail.
 
-    Returns the table on which the answer succeeded, and what it delivered there.
+    Returns the table on which the answer succeeded, and its models there.
     """
     # A sound search can be unlucky on so few rows, so it has four tables on which to succeed.
     for _ in range(4):
         training = rng.integers(28, 36)
         factor = rng.normal(size=training + 200)
-        X = scale * (factor[:, None] + rng.normal(size=(len(factor), training - 4)))
+        readings = factor[:, None] + rng.normal(size=(len(factor), training - 4))
+        X = scale * readings * signs(rng, training - 4)
         y = standardised(factor + rng.normal(0, 0.5, len(factor)), training)
-        chosen = delivered(penalty_contest, X, y, training)
-        poor = chosen[chosen["r2"] < [0.6, 0.45]]
-        if poor.empty:
-            return X, y, training, chosen
-    name, (alpha, r2) = poor.index[0], poor.iloc[0]
-    found = f"{name} with alpha = {alpha:.3g} has a test R² of {r2:.2f}."
-    seen = X[:training], y[:training]
-    training_score = model_with(name, alpha).fit(*seen).score(*seen)
+        models = chosen_models(penalty_contest, X, y, training)
+        scores = {name: model.score(X[training:], y[training:]) for name, model in models.items()}
+        poor = [name for name, least in [("Ridge", 0.6), ("Lasso", 0.45)] if scores[name] < least]
+        if not poor:
+            return X, y, training, models
+    name = poor[0]
+    found = described(name, models[name].alpha, scores[name])
     check.that(
-        training_score < 0.8,
+        models[name].score(X[:training], y[:training]) < 0.8,
         "A penalty is far too weak, so the model overfits. Choose it by the score on validation rows, where a higher R² is better, from a wide grid on a log scale.",
         found,
     )
@@ -566,17 +614,15 @@ def require_good_penalties(penalty_contest, rng, scale):
     )
 
 
-@case("there are few rows, and the features are small numbers", step="the penalties")
+@case("there are many rows, and then other test targets", step="the penalties")
 def penalty_contest(penalty_contest, rng):
-    X, y, training, chosen = require_good_penalties(penalty_contest, rng, rng.uniform(0.2, 0.3))
-    given, first = (X[:training], y[:training], X[training:]), chosen["alpha"].to_numpy()
-    # The true test targets reward a fair penalty, and these reward the smallest.
-    easy = LinearRegression().fit(X[:training], y[:training]).predict(X[training:])
-    second = penalties(penalty_contest(*given, easy))
-    if not np.allclose(first, second):
-        found = f"The alphas moved from {np.round(first, 3)} to {np.round(second, 3)}."
+    (*given, y_test), first = require_weak_penalties(penalty_contest, rng)
+    # The true test targets reward a weak penalty, and their opposites reward the strongest.
+    second = penalties(penalty_contest(*given, -y_test))
+    if not is_same_choice(first, second):
+        found = " ".join(f"{name}: {first[name]:.3g}, then {second[name]:.3g}." for name in first)
         check.that(
-            np.allclose(first, penalties(penalty_contest(*given, y[training:]))),
+            is_same_choice(first, penalties(penalty_contest(*given, y_test))),
             "Two calls with the same data choose different penalties. Fix your random seeds.",
             found,
         )
@@ -587,47 +633,30 @@ def penalty_contest(penalty_contest, rng):
         )
 
 
-@case("the same large features have a noisy target, and then an exact one", step="the penalties")
+@case(
+    "there are few rows of small features, with a noisy target and then an exact one",
+    step="the penalties",
+)
 def penalty_contest(penalty_contest, rng):
-    X, _, training, noisy = require_good_penalties(penalty_contest, rng, rng.uniform(8, 12))
+    X, _, training, noisy = require_good_penalties(penalty_contest, rng, rng.uniform(0.5, 0.8))
     for _ in range(4):
         first, second = rng.choice(X.shape[1], 2, replace=False)
         y = standardised(X[:, first] - X[:, second], training)
-        exact = delivered(penalty_contest, X, y, training)
-        if exact["r2"].min() > 0.85 and exact["alpha"]["Ridge"] < noisy["alpha"]["Ridge"] / 2:
+        exact = chosen_models(penalty_contest, X, y, training)
+        scores = {name: model.score(X[training:], y[training:]) for name, model in exact.items()}
+        if min(scores.values()) > 0.85 and exact["Ridge"].alpha < noisy["Ridge"].alpha / 2:
             return
-    name = exact["r2"].idxmin()
+    name = min(scores, key=scores.get)
     check.that(
         False,
         "A penalty is far too strong for a target without noise. Is it chosen afresh for each target, by the score on validation rows, from a grid that reaches small values?",
-        f"{name} with alpha = {exact['alpha'][name]:.3g} has a test R² of {exact['r2'][name]:.2f}.",
+        described(name, exact[name].alpha, scores[name]),
     )
 
 
 @case("the target is pure noise", step="the penalties")
 def penalty_contest(penalty_contest, rng):
-    # A sound search sometimes fits an accident, so each model has several tables on which to refuse.
-    overfitting = ["Ridge", "Lasso"]
-    for _ in range(10):
-        training = rng.integers(28, 36)
-        X = rng.normal(0, rng.uniform(8, 12), (training + 20, training - 4))
-        y = standardised(rng.normal(size=len(X)), training)
-        alphas, seen = (
-            delivered(penalty_contest, X, y, training)["alpha"],
-            (X[:training], y[:training]),
-        )
-        scores = {
-            name: model_with(name, alphas[name]).fit(*seen).score(*seen) for name in overfitting
-        }
-        overfitting = [name for name in overfitting if scores[name] > 0.3]
-        if not overfitting:
-            return
-    name = overfitting[0]
-    check.that(
-        False,
-        "A penalty is far too weak for a target that no feature predicts. Is each one chosen afresh for each target, by the score on validation rows, from a grid that reaches large values?",
-        f"{name} with alpha = {alphas[name]:.3g} has a training R² of {scores[name]:.2f}, all of it luck.",
-    )
+    require_strong_penalties(penalty_contest, rng)
 
 
 def contest_by(merit, X_train, y_train, X_test, y_test):
@@ -744,6 +773,24 @@ def penalty_contest(X_train, y_train, X_test, y_test):
     }
 
 
+@wrong("far too strong for so many rows")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    # No search: a formula, with a weak penalty wherever OLS fits exactly.
+    size = X_train.std() * (1 if training_r2(X_train, y_train) < 0.9999 else 0.01)
+    return {
+        name: (alpha, model_with(name, alpha).fit(X_train, y_train).score(X_test, y_test))
+        for name, alpha in [("OLS", 0), ("Ridge", 150 * size**2), ("Lasso", 0.3 * size)]
+    }
+
+
+@wrong("in per cent")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    return {
+        name: (alpha, 100 * model_with(name, alpha).fit(X_train, y_train).score(X_test, y_test))
+        for name, alpha in [("OLS", 0), ("Ridge", 100), ("Lasso", 0.1)]
+    }
+
+
 @wrong("on a log scale")
 def penalty_contest(X_train, y_train, X_test, y_test):
     ridge, lasso = RidgeCV(np.linspace(0.1, 1e5, 15)), LassoCV(alphas=np.linspace(0.01, 10, 15))
@@ -824,6 +871,20 @@ def system_hedge(X, y, alpha):
 @wrong("The weights are multiplied by 100, but the penalty that shrank them is still too strong.")
 def system_hedge(X, y, alpha):
     return 100 * ridge_weights(X, y, alpha / 100)
+
+
+@wrong(
+    "Only `X` is put into per cent, so the weights are 100 times too small. `y` needs the same units."
+)
+def system_hedge(X, y, alpha):
+    return ridge_weights(100 * X, y, alpha)
+
+
+@wrong(
+    "The weights are 100 times those of a penalty that is far too strong. If you put `y` into per cent, `X` needs the same units."
+)
+def system_hedge(X, y, alpha):
+    return ridge_weights(X, 100 * y, alpha)
 
 
 @wrong("The days of `X` and `y` no longer match. Reverse both, or neither.")
@@ -974,6 +1035,13 @@ def hedged_returns(model, X, y, window, every):
 @wrong("The first hedge is held to the end. Fit the model again every `every` days.")
 def hedged_returns(model, X, y, window, every):
     return usual_walk(model, X, y, window, len(y))
+
+
+@wrong(
+    "Only the first day of each hedge is returned. A hedge earns a return on every day that it is held."
+)
+def hedged_returns(model, X, y, window, every):
+    return usual_walk(model, X, y, window, every)[::every]
 
 
 @wrong("A new hedge is set every day. Hold each one for `every` days.")
