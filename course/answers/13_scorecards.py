@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 from scipy import optimize, special, stats
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score, roc_curve
 from sklearn.pipeline import make_pipeline
@@ -51,11 +52,17 @@ def aging_records(rng, count, years, youngest, oldest, haste=1, recent_share=0):
     wait = 0.01 + 2 * years * rng.random(count) ** haste
     fails = rng.random(count) < rng.uniform(0.5, 0.85)
     recovers = ~fails & (rng.random(count) < 0.4)
-    approved = today - pd.to_timedelta((365.25 * age).astype(int), unit="D")
-    charged_off = approved + pd.to_timedelta((365.25 * wait).astype(int), unit="D")
-    charged_off = charged_off.where((fails | recovers) & (charged_off <= today))
-    records = pd.DataFrame({"approval_date": approved, "charge_off_date": charged_off})
-    records["default"] = (fails & charged_off.notna()).astype(int)
+    last_day = today.to_datetime64().astype("datetime64[s]")
+    approved = last_day - (365.25 * age).astype("timedelta64[D]")
+    charged_off = approved + (365.25 * wait).astype("timedelta64[D]")
+    on_record = (fails | recovers) & (charged_off <= last_day)
+    records = pd.DataFrame(
+        {
+            "approval_date": approved,
+            "charge_off_date": np.where(on_record, charged_off, np.datetime64("NaT", "s")),
+            "default": (fails & on_record).astype(int),
+        }
+    )
     return records, today, np.where(fails, wait, np.inf), np.where(recovers, wait, np.inf)
 
 
@@ -690,12 +697,12 @@ def draw_grade_backtest(ax, grade, pds, defaulted):
 RISK_OF_TRADE = {"farm": -2, "clinic": -1, "shop": 0, "builder": 1, "cafe": 2}
 
 
-def planted_book(rng, levels=(-1.5,) * 6, slopes=(0.8,) * 6, tilts=(0,) * 6):
+def planted_book(rng, levels=(-1.5,) * 6, slopes=(0.8,) * 6, tilts=(0,) * 6, size=1500):
     """For each vintage: its log-odds of default, the effect of `trade`, and its mix of trades."""
     last_year = int(rng.integers(2011, 2019))
-    vintage = np.repeat(np.arange(len(levels)), 1500)
     mixes = [special.softmax(tilt * np.arange(5)) for tilt in tilts[: len(levels)]]
-    trade = np.concatenate([rng.choice(5, 1500, p=mix) for mix in mixes])
+    order = rng.permutation(size * len(levels))
+    vintage, trade = order // size, np.concatenate([rng.choice(5, size, p=m) for m in mixes])[order]
     risk = np.array(list(RISK_OF_TRADE.values()))[trade]
     pds = special.expit(np.take(levels, vintage) + np.take(slopes, vintage) * risk)
     book = {
@@ -704,22 +711,41 @@ def planted_book(rng, levels=(-1.5,) * 6, slopes=(0.8,) * 6, tilts=(0,) * 6):
         "trade": np.array(list(RISK_OF_TRADE), object)[trade],
         "default": (rng.random(len(pds)) < pds).astype(int),
     }
-    return pd.DataFrame(book).sample(frac=1, random_state=rng), last_year
+    return pd.DataFrame(book), last_year
 
 
 def disguised(book, rng):
     """The same loans under drawn names, so that only the outcomes tell which bins are risky."""
-    table = book[["year", "default"]].copy()
-    new_names = rng.choice(["product", "channel", "branch", "purpose"], 2, replace=False)
-    for feature, new_name in zip(rng.permutation(["region", "trade"]), new_names):
+    columns = [(name, book[name].to_numpy()) for name in ("year", "default")]
+    for new_name, feature in zip(
+        rng.choice(["product", "channel", "branch", "purpose"], 2, replace=False).tolist(),
+        book.columns.drop(["year", "default"]),
+    ):
         codes, bins = pd.factorize(book[feature])
-        letters = rng.choice(list("ABCDEFGHJK"), len(bins), replace=False).astype(object)
-        table.insert(int(rng.integers(table.shape[1] + 1)), str(new_name), letters[codes])
-    return table
+        letters = pd.Index(rng.choice(list("ABCDEFGHJK"), len(bins), replace=False))
+        columns.append((new_name, letters.take(codes)))
+    return pd.DataFrame(dict(columns[place] for place in rng.permutation(4)))
 
 
-def later_vintages(book, last_year):
-    return [vintage for _, vintage in book[book["year"] > last_year].groupby("year")]
+def changing_book(validation_report, rng):
+    """The answer's report on a book with two features, each of which matters alone in some year.
+
+    Also returns `last_year`, and the counts by outcome, vintage and kind of loan, safest first.
+    """
+    last_year, vintage = int(rng.integers(2011, 2019)), rng.permutation(9000) % 6
+    levels = np.array([-2.8, -2.8, -0.7, 0.6, 0.9, -0.3]) + rng.uniform(-0.2, 0.5)
+    order = [0, 1, 2, *rng.permutation([3, 4, 5])]
+    effects = np.array([[2.4, 1.4]] * 3 + [[2.5, 0], [0, 3], [-1, -0.5]])[order]
+    effects[3:] *= rng.uniform(0.7, 1.3, (3, 1))
+    mixes = np.array([[0.5, 0.5]] * 3 + [[0.7, 0.93], [0.5, 0.5], [0.3, 0.07]])[order]
+    mixes[3:] += rng.uniform(-0.06, 0.06, (3, 2))
+    is_risky = (rng.random((9000, 2)) < mixes[vintage]).astype(int)
+    log_odds = levels[vintage] + np.sum(effects[vintage] * (is_risky - 0.5), axis=1)
+    default = (rng.random(9000) < special.expit(log_odds)).astype(int)
+    counts = np.zeros((2, 6, 4))
+    np.add.at(counts, (default, vintage, is_risky @ [2, 1]), 1)
+    book = pd.DataFrame(is_risky).assign(year=last_year - 2 + vintage, default=default)
+    return validation_report(disguised(book, rng), last_year), last_year, counts
 
 
 def reported(report, last_year, column, vintages=3):
@@ -742,23 +768,17 @@ def reported(report, last_year, column, vintages=3):
     return values
 
 
-def true_ginis(book, last_year):
-    ginis = []
-    for vintage in later_vintages(book, last_year):
-        risks, bad = vintage["trade"].map(RISK_OF_TRADE).to_numpy(), vintage["default"].to_numpy()
-        # The planted risks take only five values, so pairs can be counted by value.
-        bads, goods = (np.bincount(risks[bad == kind] + 2, minlength=5) for kind in (1, 0))
-        order = np.sign(np.subtract.outer(range(5), range(5)))
-        ginis.append(bads @ order @ goods / (bads.sum() * goods.sum()))
-    return np.array(ginis)
+def true_ginis(goods, bads):
+    """Each vintage's Gini, from its row of counts of each kind of loan, safest first."""
+    kinds = np.arange(goods.shape[1])
+    order = np.sign(np.subtract.outer(kinds, kinds))
+    return (bads @ order * goods).sum(axis=1) / (bads.sum(axis=1) * goods.sum(axis=1))
 
 
 @case("the features predict better in some vintages than in others", step="the ranking")
 def validation_report(validation_report, rng):
-    later = rng.permutation(rng.uniform([0.9, 0.3, -0.3], [1.4, 0.6, 0.1]))
-    book, last_year = planted_book(rng, slopes=(0.8, 0.8, 0.8, *later))
-    ginis = reported(validation_report(disguised(book, rng), last_year), last_year, "gini")
-    truth = true_ginis(book, last_year)
+    report, last_year, counts = changing_book(validation_report, rng)
+    ginis, truth = reported(report, last_year, "gini"), true_ginis(*counts[:, 3:])
     found = f"It gave {ginis.round(2)}, and the true Ginis are about {truth.round(2)}."
     for symptom, sentence in [
         (1, "The ranking is perfect, so the column `default` is among the features."),
@@ -768,11 +788,21 @@ def validation_report(validation_report, rng):
         ),
         ((truth + 1) / 2, "Those are AUCs. The report asks for Ginis."),
         (
+            abs(truth),
+            "A negative Gini has lost its sign. Keep it: the model ranks backwards there.",
+        ),
+        (
             ginis[0],
             "Every vintage has about the same Gini. Use each vintage's own PDs and outcomes.",
         ),
     ]:
         check.that(not np.allclose(ginis, symptom, atol=0.06), sentence, found)
+    check.that(abs(ginis).max() <= 1, "A Gini lies between −1 and 1. Do not use per cent.", found)
+    check.that(
+        (ginis - truth).max() < 0.2 or (ginis - truth).min() < -0.2,
+        "One Gini is far above what the development vintages can teach. Are the model or its WoEs fitted on all the vintages, or on each later one?",
+        found,
+    )
     check.that(
         np.allclose(ginis, truth, atol=0.07),
         "The Ginis are far from the true ones. Use every feature, rank by PDs and not by labels, and keep each outcome beside its own PD.",
@@ -782,7 +812,7 @@ def validation_report(validation_report, rng):
 
 @case("the safe kinds of business become the risky ones after `last_year`", step="the ranking")
 def validation_report(validation_report, rng):
-    book, last_year = planted_book(rng, slopes=(0.4, 0.4, 0.4, -1.5, -1.5, -1.5))
+    book, last_year = planted_book(rng, slopes=(0.5, 0.5, 0.5, -1.8, -1.8, -1.8), size=400)
     ginis = reported(validation_report(disguised(book, rng), last_year), last_year, "gini")
     check.that(
         ginis.max() < -0.3,
@@ -800,7 +830,9 @@ def validation_report(validation_report, rng):
     book.loc[(book["year"] > last_year) & (book["trade"] == "shop"), "default"] = 1
     book.loc[(book["year"] == last_year + 2) & (book["region"] == "S"), "region"] = "Islands"
     ginis = reported(validation_report(disguised(book, rng), last_year), last_year, "gini")
-    truth = true_ginis(book, last_year)
+    counts, trade = np.zeros((2, 6, 5)), pd.Index(RISK_OF_TRADE).get_indexer(book["trade"])
+    np.add.at(counts, (book["default"], book["year"] - last_year + 2, trade), 1)
+    truth = true_ginis(*counts[:, 3:])
     check.that(
         (ginis - truth).mean() < 0.15,
         "The model knows of a change that came after `last_year`. The WoEs are part of the model, so learn them from the development vintages alone.",
@@ -815,37 +847,31 @@ def validation_report(validation_report, rng):
 
 @case("default rates and the mix of borrowers change over the years", step="the level")
 def validation_report(validation_report, rng):
-    tilts = (0, 0, 0, *rng.permutation([0, rng.uniform(0.6, 1.2), rng.uniform(-1, -0.5)]))
-    levels = np.array([-2.8, -2.8, -0.7, 0.6, 0.9, -0.3]) + rng.uniform(-0.2, 0.5)
-    book, last_year = planted_book(rng, levels, tilts=tilts)
-    report, later = (
-        validation_report(disguised(book, rng), last_year),
-        later_vintages(book, last_year),
-    )
+    report, last_year, (goods, bads) = changing_book(validation_report, rng)
     observed, predicted = (reported(report, last_year, c) for c in ("observed", "predicted"))
-    rates = np.array([vintage["default"].mean() for vintage in later])
+    loans = goods + bads
+    rates = bads[3:].sum(axis=1) / loans[3:].sum(axis=1)
     check.that(
         np.allclose(observed, rates, atol=0.006),
         "`observed` must be the share of each vintage's loans that defaulted, as a fraction.",
         f"It gave {observed.round(3)}, and the shares are {rates.round(3)}.",
     )
 
-    def learned_from(rows):
-        by_trade = book[rows].groupby("trade")["default"].mean()
-        return np.array([vintage["trade"].map(by_trade).mean() for vintage in later])
+    def learned_from(vintages):
+        by_kind = bads[vintages].sum(axis=0) / loans[vintages].sum(axis=0)
+        return loans[3:] @ by_kind / loans[3:].sum(axis=1)
 
-    year = book["year"]
-    truth = learned_from(year <= last_year)
+    truth = learned_from([0, 1, 2])
     found = f"It predicted {predicted.round(2)}, and a sound model gives about {truth.round(2)}."
     for symptom, sentence in [
         (rates, "The PDs match the later default rates, so the model has seen those outcomes."),
-        (learned_from(year > 0), "The model is fitted on all the vintages, later ones included."),
+        (learned_from(range(6)), "The model is fitted on all the vintages, later ones included."),
         (
-            learned_from(year < last_year),
+            learned_from([0, 1]),
             "The vintage of `last_year` itself is left out of the fit.",
         ),
         (
-            learned_from(year == last_year),
+            learned_from([2]),
             "The PDs follow the latest development vintage alone. Fit on all of them, and keep `year` out of the features.",
         ),
         (
@@ -861,7 +887,12 @@ def validation_report(validation_report, rng):
         check.that(not np.allclose(predicted, symptom, atol=0.025), sentence, found)
     check.that(
         not (predicted > truth + 0.12).all(),
-        "Every mean PD is far too high. Are the bad loans weighted or oversampled? Fit without class weights, and keep `year` out of the features.",
+        "Every mean PD is far too high. Are later vintages in the fit, or are the bad loans weighted or oversampled? Fit without class weights, and keep `year` out of the features.",
+        found,
+    )
+    check.that(
+        np.ptp(predicted) > 0.72 * np.ptp(truth),
+        "The mean PDs move too little when the mix of borrowers changes. Does the model use every feature, and is it free to give each its full weight?",
         found,
     )
     check.that(
@@ -895,7 +926,7 @@ def validation_report(validation_report, rng):
     )
     check.that(
         abs(unchanged) < 0.05,
-        "The PSI is not near zero for a vintage whose borrowers are unchanged. Compare shares of one model's PDs, in the same bands, and use no outcomes.",
+        "The PSI is not near zero for a vintage whose borrowers are unchanged. Keep one model and one set of bands, use no outcomes, and compare every vintage with the same development sample.",
         found,
     )
     check.that(
@@ -949,7 +980,7 @@ def validation_report(validation_report, rng):
 
 @case("defaults are rare, so all the PDs are small", step="the population")
 def validation_report(validation_report, rng):
-    book, last_year = planted_book(rng, levels=(-4.3,) * 3 + (-2,) * 2, slopes=(0.65,) * 5)
+    book, last_year = planted_book(rng, levels=(-4,) * 3 + (-2,) * 2, slopes=(0.65,) * 5)
     later = book["year"] - last_year
     book.loc[(later == 1) & book["trade"].isin(["farm", "clinic", "shop"]), "trade"] = "cafe"
     # This mix has the mean risk and the variance of the old one, but another shape.
@@ -993,7 +1024,8 @@ def validation_report(validation_report, rng):
 
 def one_hot_pds(binned, rows, model=None):
     X = binned.drop(columns=["year", "default"])
-    model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), model or LogisticRegression())
+    model = LogisticRegression() if model is None else model
+    model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), model)
     return model.fit(X[rows], binned["default"][rows]).predict_proba(X)[:, 1]
 
 
@@ -1037,6 +1069,27 @@ def validation_report(binned, last_year):
     # As in class, the card is fitted on 70% of the development sample.
     drawn = np.random.default_rng(0).random(len(binned)) < 0.7
     return report_on(binned, last_year, one_hot_pds(binned, drawn & (binned["year"] <= last_year)))
+
+
+@right
+def validation_report(binned, last_year):
+    forest = RandomForestClassifier(20, max_depth=5, random_state=0)
+    return report_on(binned, last_year, one_hot_pds(binned, binned["year"] <= last_year, forest))
+
+
+@wrong("Use every feature")
+def validation_report(binned, last_year):
+    # The default rates of the one feature that tells most.
+    early = binned[binned["year"] <= last_year]
+    features = binned.columns.drop(["year", "default"])
+    rates = [binned[name].map(early.groupby(name)["default"].mean()) for name in features]
+    return report_on(binned, last_year, max(rates, key=np.std).fillna(early["default"].mean()))
+
+
+@wrong("lost its sign")
+def validation_report(binned, last_year):
+    report = report_on(binned, last_year, one_hot_pds(binned, binned["year"] <= last_year))
+    return report.assign(gini=report["gini"].abs())
 
 
 @wrong("Those are AUCs")
@@ -1153,11 +1206,16 @@ def validation_report(binned, last_year):
 # Exercise 7
 
 
-def invented_loans(rng, count):
+def drawn_effects(rng):
+    return rng.choice([-1, 1], 5) * rng.uniform(0.9, 1.2, 5) * [0.6, 0.8, 1, 1, 3]
+
+
+def invented_loans(rng, count, effects):
     """Five things that are known at approval drive default. Trouble then changes the record."""
     amount, share = np.exp(rng.normal(11, 1, count)).round(), rng.choice([0.5, 0.75, 0.9], count)
     staff, (local, young) = rng.geometric(0.15, count), rng.integers(2, size=(2, count))
-    risk = 0.6 * (11 - np.log(amount)) - 0.8 * np.log1p(staff) - local + young + 3 * share - 2
+    drivers = np.c_[np.log(amount), np.log1p(staff), local, young, share]
+    risk = (drivers - [11, 1.8, 0.5, 0.5, 0.7]) @ effects - 1.3
     bad = rng.random(count) < special.expit(risk)
     loans = pd.DataFrame(
         {
@@ -1172,7 +1230,9 @@ def invented_loans(rng, count):
             "guaranteed_amount": amount * share,
             "term_months": np.where(bad, rng.integers(1, 80, count), 84),
             "disbursed_amount": amount * (1 + 0.4 * bad),
-            "charge_off_date": pd.Series(pd.Timestamp("2007-03-01"), range(count)).where(bad),
+            "charge_off_date": np.where(
+                bad, np.datetime64("2007-03-01"), np.datetime64("NaT", "D")
+            ),
             "charged_off_principal": 0.7 * amount * bad,
             "default": bad.astype(int),
             "year": 2003,
@@ -1193,7 +1253,9 @@ def one_pd_each(result, count):
 
 @case("the applicants' records are put back to the day of application")
 def vendor_pds(vendor_pds, rng):
-    (history, _), (applicants, _) = invented_loans(rng, 600), invented_loans(rng, 200)
+    effects = drawn_effects(rng)
+    history, _ = invented_loans(rng, 600, effects)
+    applicants, _ = invented_loans(rng, 200, effects)
     before = one_pd_each(vendor_pds(history, applicants), 200)
     applicants["term_months"] = 84
     on_the_day = applicants.assign(
@@ -1220,10 +1282,12 @@ def vendor_pds(vendor_pds, rng):
 
 @case("five features that are known at approval all matter")
 def vendor_pds(vendor_pds, rng):
-    (history, _), (applicants, truth) = invented_loans(rng, 6000), invented_loans(rng, 400)
+    effects = drawn_effects(rng)
+    history, _ = invented_loans(rng, 6000, effects)
+    applicants, truth = invented_loans(rng, 400, effects)
     pds = one_pd_each(vendor_pds(history, applicants), 400)
     check.that(
-        np.corrcoef(pds, truth)[0, 1] > -0.5,
+        np.mean(abs(1 - pds - truth)) > 0.15,
         "The safest applicants get the highest PDs. Return the probability of class 1.",
     )
     sound = ["approved_amount", "employees", "lender_in_state", "new_business", "guarantee"]
@@ -1232,7 +1296,7 @@ def vendor_pds(vendor_pds, rng):
     for name, strength in zip(sound, found / true):
         check.that(
             strength > 0.4,
-            "A sound feature has lost its effect. Keep those that are known at approval and have an ordinary influence.",
+            "A sound feature has lost its effect. Keep those that are known at approval and have an ordinary influence, and learn their weights from `history`.",
             f"Look at `{name}`.",
         )
     check.that(
@@ -1284,6 +1348,13 @@ def vendor_pds(history, applicants):
 @wrong("A sound feature has lost its effect")
 def vendor_pds(history, applicants):
     return logit_on(AT_APPROVAL[:4], history, applicants)
+
+
+@wrong("A sound feature has lost its effect")
+def vendor_pds(history, applicants):
+    # Weights that are guessed, and not learned.
+    risk = np.log1p(applicants[AT_APPROVAL]) @ [-0.6, -0.8, -1.4, 1.4, 5]
+    return special.expit(risk - risk.mean() + special.logit(history["default"].mean()))
 
 
 @wrong("probability of class 1")

@@ -28,11 +28,11 @@ def aging_records(rng, count, years, youngest, oldest, haste=1, recent_share=0):
     wait = 0.01 + 2 * years * rng.random(count) ** haste
     fails = rng.random(count) < rng.uniform(0.5, 0.85)
     recovers = ~fails & (rng.random(count) < 0.4)
-    approved = today - pd.to_timedelta((365.25 * age).astype(int), unit='D')
-    charged_off = approved + pd.to_timedelta((365.25 * wait).astype(int), unit='D')
-    charged_off = charged_off.where((fails | recovers) & (charged_off <= today))
-    records = pd.DataFrame({'approval_date': approved, 'charge_off_date': charged_off})
-    records['default'] = (fails & charged_off.notna()).astype(int)
+    last_day = today.to_datetime64().astype('datetime64[s]')
+    approved = last_day - (365.25 * age).astype('timedelta64[D]')
+    charged_off = approved + (365.25 * wait).astype('timedelta64[D]')
+    on_record = (fails | recovers) & (charged_off <= last_day)
+    records = pd.DataFrame({'approval_date': approved, 'charge_off_date': np.where(on_record, charged_off, np.datetime64('NaT', 's')), 'default': (fails & on_record).astype(int)})
     return (records, today, np.where(fails, wait, np.inf), np.where(recovers, wait, np.inf))
 def one_rate(result):
     check.that(np.ndim(result) == 0, 'Return one number for all the loans together.')
@@ -59,48 +59,64 @@ def graded_loans(rng, grades, sizes):
     grade, defaulted = loans_in_bins(rng, grades, sizes, [1, 1, 2])
     return (grade, (0.05 * grade + rng.uniform(0, 0.08, len(grade))).round(3), defaulted)
 RISK_OF_TRADE = {'farm': -2, 'clinic': -1, 'shop': 0, 'builder': 1, 'cafe': 2}
-def planted_book(rng, levels=(-1.5,) * 6, slopes=(0.8,) * 6, tilts=(0,) * 6):
+def planted_book(rng, levels=(-1.5,) * 6, slopes=(0.8,) * 6, tilts=(0,) * 6, size=1500):
     """For each vintage: its log-odds of default, the effect of `trade`, and its mix of trades."""
     last_year = int(rng.integers(2011, 2019))
-    vintage = np.repeat(np.arange(len(levels)), 1500)
     mixes = [special.softmax(tilt * np.arange(5)) for tilt in tilts[:len(levels)]]
-    trade = np.concatenate([rng.choice(5, 1500, p=mix) for mix in mixes])
+    order = rng.permutation(size * len(levels))
+    vintage, trade = (order // size, np.concatenate([rng.choice(5, size, p=m) for m in mixes])[order])
     risk = np.array(list(RISK_OF_TRADE.values()))[trade]
     pds = special.expit(np.take(levels, vintage) + np.take(slopes, vintage) * risk)
     book = {'year': last_year - 2 + vintage, 'region': rng.choice(np.array(list('NSEW'), object), len(pds)), 'trade': np.array(list(RISK_OF_TRADE), object)[trade], 'default': (rng.random(len(pds)) < pds).astype(int)}
-    return (pd.DataFrame(book).sample(frac=1, random_state=rng), last_year)
+    return (pd.DataFrame(book), last_year)
 def disguised(book, rng):
     """The same loans under drawn names, so that only the outcomes tell which bins are risky."""
-    table = book[['year', 'default']].copy()
-    new_names = rng.choice(['product', 'channel', 'branch', 'purpose'], 2, replace=False)
-    for feature, new_name in zip(rng.permutation(['region', 'trade']), new_names):
+    columns = [(name, book[name].to_numpy()) for name in ('year', 'default')]
+    for new_name, feature in zip(rng.choice(['product', 'channel', 'branch', 'purpose'], 2, replace=False).tolist(), book.columns.drop(['year', 'default'])):
         codes, bins = pd.factorize(book[feature])
-        letters = rng.choice(list('ABCDEFGHJK'), len(bins), replace=False).astype(object)
-        table.insert(int(rng.integers(table.shape[1] + 1)), str(new_name), letters[codes])
-    return table
-def later_vintages(book, last_year):
-    return [vintage for _, vintage in book[book['year'] > last_year].groupby('year')]
+        letters = pd.Index(rng.choice(list('ABCDEFGHJK'), len(bins), replace=False))
+        columns.append((new_name, letters.take(codes)))
+    return pd.DataFrame(dict((columns[place] for place in rng.permutation(4))))
+def changing_book(validation_report, rng):
+    """The answer's report on a book with two features, each of which matters alone in some year.
+
+    Also returns `last_year`, and the counts by outcome, vintage and kind of loan, safest first.
+    """
+    last_year, vintage = (int(rng.integers(2011, 2019)), rng.permutation(9000) % 6)
+    levels = np.array([-2.8, -2.8, -0.7, 0.6, 0.9, -0.3]) + rng.uniform(-0.2, 0.5)
+    order = [0, 1, 2, *rng.permutation([3, 4, 5])]
+    effects = np.array([[2.4, 1.4]] * 3 + [[2.5, 0], [0, 3], [-1, -0.5]])[order]
+    effects[3:] *= rng.uniform(0.7, 1.3, (3, 1))
+    mixes = np.array([[0.5, 0.5]] * 3 + [[0.7, 0.93], [0.5, 0.5], [0.3, 0.07]])[order]
+    mixes[3:] += rng.uniform(-0.06, 0.06, (3, 2))
+    is_risky = (rng.random((9000, 2)) < mixes[vintage]).astype(int)
+    log_odds = levels[vintage] + np.sum(effects[vintage] * (is_risky - 0.5), axis=1)
+    default = (rng.random(9000) < special.expit(log_odds)).astype(int)
+    counts = np.zeros((2, 6, 4))
+    np.add.at(counts, (default, vintage, is_risky @ [2, 1]), 1)
+    book = pd.DataFrame(is_risky).assign(year=last_year - 2 + vintage, default=default)
+    return (validation_report(disguised(book, rng), last_year), last_year, counts)
 def reported(report, last_year, column, vintages=3):
     check.that(hasattr(report, 'columns') and {'year', column} <= set(report.columns), 'Return a DataFrame with the columns that the task names. `year` must be a column, not the index.', f'This step reads `year` and `{column}`.')
     check.that(list(report['year']) == list(range(last_year + 1, last_year + 1 + vintages)), 'The report needs one row for each vintage after `last_year`, oldest first.', f"`last_year` is {last_year}, and the report's years begin {report['year'].tolist()[:7]}.")
     values = report[column].to_numpy(float)
     check.that(np.isfinite(values).all(), 'The report has a missing or infinite value. Look for an empty band, or for rows that do not line up.', f'`{column}` is {values.round(2)}.')
     return values
-def true_ginis(book, last_year):
-    ginis = []
-    for vintage in later_vintages(book, last_year):
-        risks, bad = (vintage['trade'].map(RISK_OF_TRADE).to_numpy(), vintage['default'].to_numpy())
-        bads, goods = (np.bincount(risks[bad == kind] + 2, minlength=5) for kind in (1, 0))
-        order = np.sign(np.subtract.outer(range(5), range(5)))
-        ginis.append(bads @ order @ goods / (bads.sum() * goods.sum()))
-    return np.array(ginis)
-def invented_loans(rng, count):
+def true_ginis(goods, bads):
+    """Each vintage's Gini, from its row of counts of each kind of loan, safest first."""
+    kinds = np.arange(goods.shape[1])
+    order = np.sign(np.subtract.outer(kinds, kinds))
+    return (bads @ order * goods).sum(axis=1) / (bads.sum(axis=1) * goods.sum(axis=1))
+def drawn_effects(rng):
+    return rng.choice([-1, 1], 5) * rng.uniform(0.9, 1.2, 5) * [0.6, 0.8, 1, 1, 3]
+def invented_loans(rng, count, effects):
     """Five things that are known at approval drive default. Trouble then changes the record."""
     amount, share = (np.exp(rng.normal(11, 1, count)).round(), rng.choice([0.5, 0.75, 0.9], count))
     staff, (local, young) = (rng.geometric(0.15, count), rng.integers(2, size=(2, count)))
-    risk = 0.6 * (11 - np.log(amount)) - 0.8 * np.log1p(staff) - local + young + 3 * share - 2
+    drivers = np.c_[np.log(amount), np.log1p(staff), local, young, share]
+    risk = (drivers - [11, 1.8, 0.5, 0.5, 0.7]) @ effects - 1.3
     bad = rng.random(count) < special.expit(risk)
-    loans = pd.DataFrame({'approval_date': pd.Timestamp('2003-06-02'), 'lender_in_state': local, 'sector': rng.choice(['construction', 'manufacturing'], count), 'new_business': young, 'employees': staff, 'revolving': rng.integers(2, size=count), 'low_doc': rng.integers(2, size=count), 'approved_amount': amount, 'guaranteed_amount': amount * share, 'term_months': np.where(bad, rng.integers(1, 80, count), 84), 'disbursed_amount': amount * (1 + 0.4 * bad), 'charge_off_date': pd.Series(pd.Timestamp('2007-03-01'), range(count)).where(bad), 'charged_off_principal': 0.7 * amount * bad, 'default': bad.astype(int), 'year': 2003, 'guarantee': share})
+    loans = pd.DataFrame({'approval_date': pd.Timestamp('2003-06-02'), 'lender_in_state': local, 'sector': rng.choice(['construction', 'manufacturing'], count), 'new_business': young, 'employees': staff, 'revolving': rng.integers(2, size=count), 'low_doc': rng.integers(2, size=count), 'approved_amount': amount, 'guaranteed_amount': amount * share, 'term_months': np.where(bad, rng.integers(1, 80, count), 84), 'disbursed_amount': amount * (1 + 0.4 * bad), 'charge_off_date': np.where(bad, np.datetime64('2007-03-01'), np.datetime64('NaT', 'D')), 'charged_off_principal': 0.7 * amount * bad, 'default': bad.astype(int), 'year': 2003, 'guarantee': share})
     return (loans, special.expit(risk))
 def one_pd_each(result, count):
     pds = np.asarray(result, float)
@@ -149,16 +165,16 @@ def _examples_7(rng):
     yield ('the grades are 1, 2 and 3', *graded_loans(rng, [1, 2, 3], [rng.integers(5, 8), 3, 1]))
     yield ('some grades have no loans', *graded_loans(rng, [2, 3, 6], [4, rng.integers(5, 8), 1]))
 def _case_8(validation_report, rng):
-    later = rng.permutation(rng.uniform([0.9, 0.3, -0.3], [1.4, 0.6, 0.1]))
-    book, last_year = planted_book(rng, slopes=(0.8, 0.8, 0.8, *later))
-    ginis = reported(validation_report(disguised(book, rng), last_year), last_year, 'gini')
-    truth = true_ginis(book, last_year)
+    report, last_year, counts = changing_book(validation_report, rng)
+    ginis, truth = (reported(report, last_year, 'gini'), true_ginis(*counts[:, 3:]))
     found = f'It gave {ginis.round(2)}, and the true Ginis are about {truth.round(2)}.'
-    for symptom, sentence in [(1, 'The ranking is perfect, so the column `default` is among the features.'), (-truth, 'The Ginis have the wrong sign. Rank by the PD of class 1: a high score in points is safe, but a high PD is risky.'), ((truth + 1) / 2, 'Those are AUCs. The report asks for Ginis.'), (ginis[0], "Every vintage has about the same Gini. Use each vintage's own PDs and outcomes.")]:
+    for symptom, sentence in [(1, 'The ranking is perfect, so the column `default` is among the features.'), (-truth, 'The Ginis have the wrong sign. Rank by the PD of class 1: a high score in points is safe, but a high PD is risky.'), ((truth + 1) / 2, 'Those are AUCs. The report asks for Ginis.'), (abs(truth), 'A negative Gini has lost its sign. Keep it: the model ranks backwards there.'), (ginis[0], "Every vintage has about the same Gini. Use each vintage's own PDs and outcomes.")]:
         check.that(not np.allclose(ginis, symptom, atol=0.06), sentence, found)
+    check.that(abs(ginis).max() <= 1, 'A Gini lies between −1 and 1. Do not use per cent.', found)
+    check.that((ginis - truth).max() < 0.2 or (ginis - truth).min() < -0.2, 'One Gini is far above what the development vintages can teach. Are the model or its WoEs fitted on all the vintages, or on each later one?', found)
     check.that(np.allclose(ginis, truth, atol=0.07), 'The Ginis are far from the true ones. Use every feature, rank by PDs and not by labels, and keep each outcome beside its own PD.', found)
 def _case_9(validation_report, rng):
-    book, last_year = planted_book(rng, slopes=(0.4, 0.4, 0.4, -1.5, -1.5, -1.5))
+    book, last_year = planted_book(rng, slopes=(0.5, 0.5, 0.5, -1.8, -1.8, -1.8), size=400)
     ginis = reported(validation_report(disguised(book, rng), last_year), last_year, 'gini')
     check.that(ginis.max() < -0.3, "A model from the early years must now rank backwards, with a negative Gini. Let no later outcome into the WoEs or the fit, and keep the Gini's sign.", f'It gave {ginis.round(2)}.')
 def _case_10(validation_report, rng):
@@ -166,27 +182,27 @@ def _case_10(validation_report, rng):
     book.loc[(book['year'] > last_year) & (book['trade'] == 'shop'), 'default'] = 1
     book.loc[(book['year'] == last_year + 2) & (book['region'] == 'S'), 'region'] = 'Islands'
     ginis = reported(validation_report(disguised(book, rng), last_year), last_year, 'gini')
-    truth = true_ginis(book, last_year)
+    counts, trade = (np.zeros((2, 6, 5)), pd.Index(RISK_OF_TRADE).get_indexer(book['trade']))
+    np.add.at(counts, (book['default'], book['year'] - last_year + 2, trade), 1)
+    truth = true_ginis(*counts[:, 3:])
     check.that((ginis - truth).mean() < 0.15, 'The model knows of a change that came after `last_year`. The WoEs are part of the model, so learn them from the development vintages alone.', f'It gave {ginis.round(2)}, and the early years support about {truth.round(2)}.')
     check.that(np.allclose(ginis, truth, atol=0.1), 'A new bin in one feature spoils the ranking. Treat it as neutral, and code every vintage with the same columns.', f'It gave {ginis.round(2)}.')
 def _case_11(validation_report, rng):
-    tilts = (0, 0, 0, *rng.permutation([0, rng.uniform(0.6, 1.2), rng.uniform(-1, -0.5)]))
-    levels = np.array([-2.8, -2.8, -0.7, 0.6, 0.9, -0.3]) + rng.uniform(-0.2, 0.5)
-    book, last_year = planted_book(rng, levels, tilts=tilts)
-    report, later = (validation_report(disguised(book, rng), last_year), later_vintages(book, last_year))
+    report, last_year, (goods, bads) = changing_book(validation_report, rng)
     observed, predicted = (reported(report, last_year, c) for c in ('observed', 'predicted'))
-    rates = np.array([vintage['default'].mean() for vintage in later])
+    loans = goods + bads
+    rates = bads[3:].sum(axis=1) / loans[3:].sum(axis=1)
     check.that(np.allclose(observed, rates, atol=0.006), "`observed` must be the share of each vintage's loans that defaulted, as a fraction.", f'It gave {observed.round(3)}, and the shares are {rates.round(3)}.')
 
-    def learned_from(rows):
-        by_trade = book[rows].groupby('trade')['default'].mean()
-        return np.array([vintage['trade'].map(by_trade).mean() for vintage in later])
-    year = book['year']
-    truth = learned_from(year <= last_year)
+    def learned_from(vintages):
+        by_kind = bads[vintages].sum(axis=0) / loans[vintages].sum(axis=0)
+        return loans[3:] @ by_kind / loans[3:].sum(axis=1)
+    truth = learned_from([0, 1, 2])
     found = f'It predicted {predicted.round(2)}, and a sound model gives about {truth.round(2)}.'
-    for symptom, sentence in [(rates, 'The PDs match the later default rates, so the model has seen those outcomes.'), (learned_from(year > 0), 'The model is fitted on all the vintages, later ones included.'), (learned_from(year < last_year), 'The vintage of `last_year` itself is left out of the fit.'), (learned_from(year == last_year), 'The PDs follow the latest development vintage alone. Fit on all of them, and keep `year` out of the features.'), (0, 'The mean PDs are about 0, as the labels from `predict` are here. Average the probabilities.'), (1 - truth, 'Those are probabilities of being good. The PD belongs to class 1.'), (predicted[0], "Every vintage has the same mean PD. Average over each vintage's own loans.")]:
+    for symptom, sentence in [(rates, 'The PDs match the later default rates, so the model has seen those outcomes.'), (learned_from(range(6)), 'The model is fitted on all the vintages, later ones included.'), (learned_from([0, 1]), 'The vintage of `last_year` itself is left out of the fit.'), (learned_from([2]), 'The PDs follow the latest development vintage alone. Fit on all of them, and keep `year` out of the features.'), (0, 'The mean PDs are about 0, as the labels from `predict` are here. Average the probabilities.'), (1 - truth, 'Those are probabilities of being good. The PD belongs to class 1.'), (predicted[0], "Every vintage has the same mean PD. Average over each vintage's own loans.")]:
         check.that(not np.allclose(predicted, symptom, atol=0.025), sentence, found)
-    check.that(not (predicted > truth + 0.12).all(), 'Every mean PD is far too high. Are the bad loans weighted or oversampled? Fit without class weights, and keep `year` out of the features.', found)
+    check.that(not (predicted > truth + 0.12).all(), 'Every mean PD is far too high. Are later vintages in the fit, or are the bad loans weighted or oversampled? Fit without class weights, and keep `year` out of the features.', found)
+    check.that(np.ptp(predicted) > 0.72 * np.ptp(truth), 'The mean PDs move too little when the mix of borrowers changes. Does the model use every feature, and is it free to give each its full weight?', found)
     check.that(np.allclose(predicted, truth, atol=0.04), 'The mean PDs are at the wrong level. Fit once, on the development vintages, without class weights and without `year` as a feature. Average PDs, not labels.', found)
 def _case_12(validation_report, rng):
     blocks = [[0], [-rng.uniform(0.25, 0.4)], [rng.uniform(0.45, 0.75)] * 2]
@@ -199,7 +215,7 @@ def _case_12(validation_report, rng):
     [unchanged], (shifted, shifted_again) = (psi[tilts == 0], psi[tilts > 0])
     check.that(not shifted_again < 0.1 < shifted, 'Each vintage is compared with the one before it. Compare it with the development sample.', found)
     check.that(unchanged < 0.05 or np.ptp(psi) > 1e-09, "Every vintage has the same PSI. Compare each vintage's own PDs with the development sample's.", found)
-    check.that(abs(unchanged) < 0.05, "The PSI is not near zero for a vintage whose borrowers are unchanged. Compare shares of one model's PDs, in the same bands, and use no outcomes.", found)
+    check.that(abs(unchanged) < 0.05, 'The PSI is not near zero for a vintage whose borrowers are unchanged. Keep one model and one set of bands, use no outcomes, and compare every vintage with the same development sample.', found)
     check.that(min(shifted, shifted_again) > 0.1, 'The PSI misses a large shift. Take the cuts from the development PDs, and use the same cuts for every vintage.', found)
     if np.allclose(psi, truth, rtol=0.3, atol=0.05):
         return
@@ -220,7 +236,7 @@ def _case_13(validation_report, rng):
     check.that(abs(psi[2] - psi[0]) < 0.04, 'The first and the third vintage hold the same loans, but their PSIs differ. Keep one model, and compare every vintage with the same development sample.', found)
     check.that(psi[1] > 1.8, 'The second vintage holds only risky borrowers, so its PSI must be huge. Do not leave out the empty bands: add 0.5 to every count.', found)
 def _case_14(validation_report, rng):
-    book, last_year = planted_book(rng, levels=(-4.3,) * 3 + (-2,) * 2, slopes=(0.65,) * 5)
+    book, last_year = planted_book(rng, levels=(-4,) * 3 + (-2,) * 2, slopes=(0.65,) * 5)
     later = book['year'] - last_year
     book.loc[(later == 1) & book['trade'].isin(['farm', 'clinic', 'shop']), 'trade'] = 'cafe'
     reshaped = rng.choice(['farm', 'shop', 'shop', 'cafe'], np.sum(later == 2))
@@ -240,7 +256,9 @@ def _case_15(validation_report, rng):
     [psi] = reported(report, last_year, 'psi', 1)
     check.that(psi > 0.5, 'The PDs have moved a long way, but the PSI is small. Does it compare the PDs of a model on all the features? The shares of single features, or the mean PD, cannot show this shift.', f'It gave {psi:.2f}.')
 def _case_16(vendor_pds, rng):
-    (history, _), (applicants, _) = (invented_loans(rng, 600), invented_loans(rng, 200))
+    effects = drawn_effects(rng)
+    history, _ = invented_loans(rng, 600, effects)
+    applicants, _ = invented_loans(rng, 200, effects)
     before = one_pd_each(vendor_pds(history, applicants), 200)
     applicants['term_months'] = 84
     on_the_day = applicants.assign(disbursed_amount=applicants['approved_amount'], default=0, charged_off_principal=0.0, charge_off_date=pd.NaT)
@@ -250,14 +268,16 @@ def _case_16(vendor_pds, rng):
     check.that(np.allclose(vendor_pds(history.assign(term_months=84), applicants), before, atol=0.02), 'The model still learns from a column that can be rewritten after approval. It must be left out for `history` too.')
     check.that(False, 'The PDs depend on what happened to the applicants after approval: the amount paid out, a charge-off or the outcome itself.')
 def _case_17(vendor_pds, rng):
-    (history, _), (applicants, truth) = (invented_loans(rng, 6000), invented_loans(rng, 400))
+    effects = drawn_effects(rng)
+    history, _ = invented_loans(rng, 6000, effects)
+    applicants, truth = invented_loans(rng, 400, effects)
     pds = one_pd_each(vendor_pds(history, applicants), 400)
-    check.that(np.corrcoef(pds, truth)[0, 1] > -0.5, 'The safest applicants get the highest PDs. Return the probability of class 1.')
+    check.that(np.mean(abs(1 - pds - truth)) > 0.15, 'The safest applicants get the highest PDs. Return the probability of class 1.')
     sound = ['approved_amount', 'employees', 'lender_in_state', 'new_business', 'guarantee']
     known = np.c_[applicants[sound].rank(pct=True), np.ones(400)]
     found, true = np.linalg.lstsq(known, np.c_[pds, truth])[0][:5].T
     for name, strength in zip(sound, found / true):
-        check.that(strength > 0.4, 'A sound feature has lost its effect. Keep those that are known at approval and have an ordinary influence.', f'Look at `{name}`.')
+        check.that(strength > 0.4, 'A sound feature has lost its effect. Keep those that are known at approval and have an ordinary influence, and learn their weights from `history`.', f'Look at `{name}`.')
     check.that(abs(pds.mean() - truth.mean()) < 0.04, 'The PDs are at the wrong level. Do not reweight or rescale them.', f'Their mean is {pds.mean():.2f}, and the true mean is {truth.mean():.2f}.')
 def _examples_18(rng):
     defaulted = rng.permutation(np.arange(9) < 4).astype(int)
