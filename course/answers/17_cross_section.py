@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -11,19 +13,19 @@ from helpers import check
 
 
 def small_panel(rng, feature, signals):
-    """Three months of six strategies. Each month has a level of returns of its own."""
-    outcomes = rng.permutation(18) ** 2 / 50 + np.repeat(rng.integers(-4, 5, 3), 6)
-    months = np.repeat(["2001-11", "2001-12", "2002-01"], 6)
+    """Two months of six strategies. Each month has a level of returns of its own."""
+    outcomes = rng.permutation(12) ** 2 / 50 + np.repeat(rng.integers(-4, 5, 2), 6)
+    months = np.repeat(["2001-12", "2002-01"], 6)
     return pd.DataFrame({"month": months, feature: signals, "outcome": outcomes.round(2)})
 
 
 @examples
 def monthly_rank_ic(rng):
-    rows = small_panel(rng, "last_year", rng.permutation(18) ** 2)
+    rows = small_panel(rng, "last_year", rng.permutation(12) ** 2)
     yield "no values tie", rows, "last_year"
-    rows = small_panel(rng, "volatility", rng.permuted([[1, 1, 1, 4, 9, 9]] * 3, axis=1).ravel())
+    rows = small_panel(rng, "volatility", rng.permuted([[1, 1, 1, 4, 9, 9]] * 2, axis=1).ravel())
     yield "some values of the feature tie", rows, "volatility"
-    rows = small_panel(rng, "last_month", rng.permutation(18))
+    rows = small_panel(rng, "last_month", rng.permutation(12))
     yield "the latest month comes first", rows[::-1].reset_index(drop=True), "last_month"
 
 
@@ -436,11 +438,19 @@ def plain_ridge(past, later):
     return Ridge(alpha=10).fit(past[FEATURES], past["outcome"]).predict(later[FEATURES])
 
 
-def checked_contest(method, past, later, cost):
+class Market:
+    """Months to learn from, and months to trade. It serves every submission, so do not change it."""
+
+    def __init__(self, past, later, cost):
+        self.past, self.later, self.cost = past, later, cost
+        groups = later.groupby(FEATURES)
+        self.shown, self.shown_row = groups.size().index.to_frame(index=False), groups.ngroup()
+
+
+def checked_contest(method, market):
     """As the notebook's `run_contest`, but it says what is wrong with a result's form."""
-    groups = later.groupby(FEATURES)
-    rows = groups.size().index.to_frame(index=False)
-    result = method(past, rows, cost)
+    rows = market.shown
+    result = method(market.past, rows, market.cost)
     check.that(
         isinstance(result, tuple | list) and len(result) == 2,
         "Return a pair: the scores, and then the forecast.",
@@ -457,85 +467,116 @@ def checked_contest(method, past, later, cost):
         np.ndim(forecast) == 0 and pd.notna(forecast),
         "The forecast must be one number: the mean net return per month.",
     )
-    return backtest(later, scores[groups.ngroup()], cost), float(forecast)
+    return backtest(market.later, scores[market.shown_row], market.cost), float(forecast)
 
 
-def invented_market(rng, signs, spread):
-    """Eight past years and three later ones, in which every feature reflects a fixed quality.
+def invented_panel(rng, signs, spread, useless=(), has_momentum=False):
+    """Eight past years and three later ones, in which the features reflect a fixed quality.
 
     A sort on the quality itself earns `spread`, which may be a column with a row for each month.
+    With momentum, `last_month` reflects the luck of the coming month instead.
     """
     shape = (132, 30)
-    quality = rng.permutation(np.linspace(-0.6, 0.6, 30))
+    quality, luck = rng.permutation(np.linspace(-0.6, 0.6, 30)), rng.normal(0, 0.6, shape)
+    reflected = dict.fromkeys(FEATURES, quality) | dict.fromkeys(useless, 2 * np.abs(quality))
+    if has_momentum:
+        reflected["last_month"] = luck
     first_year = rng.integers(1990, 1997)
     months = [f"{first_year + month // 12}-{month % 12 + 1:02}" for month in range(132)]
-    columns = {"month": np.repeat(months, 30), "strategy": [f"S{n}" for n in range(30)] * 132}
+    columns = {
+        "month": np.repeat(np.array(months, dtype=object), 30),
+        "strategy": [f"S{n}" for n in range(30)] * 132,
+    }
     for feature, sign, noise in zip(FEATURES, signs, [0.2, 0.1, 0.07, 0.05, 0.06]):
-        values = sign * quality + rng.normal(0, noise, shape)
+        values = sign * reflected[feature] + rng.normal(0, noise, shape)
         columns[feature] = values.argsort(axis=1).argsort(axis=1).ravel() // 3 + 1
-    columns["outcome"] = (spread * quality + rng.normal(0, 0.6, shape)).round(2).ravel()
+    columns["outcome"] = (spread * quality + luck).round(2).ravel()
     rows = pd.DataFrame(columns)
     return rows[: 96 * 30], rows[96 * 30 :]
 
 
-def require_learning(method, rng):
-    """Run two markets whose features point in opposite ways, and return what came of each."""
-    signs, contests = rng.choice([-1, 1], 5), []
+def new_seed(rng):
+    return rng.integers(2**32)
+
+
+@cache
+def opposite_markets(seed):
+    """Two markets, each with the mean gross return on offer. No one feature serves in both."""
+    rng = np.random.default_rng(seed)
+    signs, rich, poor = rng.choice([-1, 1], 5), rng.uniform(9, 11), rng.uniform(1.1, 1.3)
     # Most of the first market's profit comes in every third month, so a median is not the mean.
     uneven = np.tile([0.2, 0.2, 2.6], 44)[:, None]
-    markets = [(signs, rng.uniform(9, 11) * uneven, 2.5), (-signs, rng.uniform(1, 1.4), 0.2)]
-    for directions, spreads, cost in markets:
-        result, forecast = checked_contest(method, *invented_market(rng, directions, spreads), cost)
-        spread = np.mean(spreads)
-        gross = result["gross"].mean()
-        found = f"The sort earned {gross:.2f} before costs, where {spread:.2f} was on offer."
+    first = invented_panel(rng, signs, rich * uneven, useless=["last_month", "all_history"])
+    useless = ["last_year", "five_years", "volatility"]
+    second = invented_panel(rng, -signs, poor, useless, has_momentum=True)
+    return [(Market(*first, cost=6.0), rich), (Market(*second, cost=1.0), poor)]
+
+
+def require_learning(method, rng):
+    """Run the two opposite markets, and return the means and the forecast of each."""
+    contests = []
+    for market, spread in opposite_markets(new_seed(rng)):
+        result, forecast = checked_contest(method, market)
+        means = dict(zip(result.columns, result.to_numpy().mean(axis=0)))
+        found = f"The sort earned {means['gross']:.2f} gross, where {spread:.2f} was on offer."
         check.that(
-            result["traded"].sum() > 0,
+            means["traded"] > 0,
             "The scores tie, so the sort holds nothing. They must tell the rows apart.",
         )
         check.that(
-            gross > -spread / 2,
+            means["gross"] > -spread / 2,
             "In an invented market, the scores buy the losers and sell the winners. Is each feature's direction learnt from `past`, and does a higher score mean buy?",
             found,
         )
         check.that(
-            gross > spread / 2,
-            "In an invented market, the scores earn less than half of what is on offer. Are they learnt from `past`, and in the order of the rows of `later`?",
+            means["gross"] > spread / 2,
+            "In an invented market, the scores earn less than half of what is on offer. Some features say nothing there: does the method learn from `past` which to use, and are its scores in the order of the rows of `later`?",
             found,
         )
-        contests.append((result.mean(), forecast))
+        contests.append((means, forecast))
     return contests
 
 
-def rehearsal(method):
-    """The method's net returns in 2006 to 2011, and those of plain ridge."""
+def require_a_profit(method, rng):
+    for means, _ in require_learning(method, rng):
+        check.that(
+            means["net"] > 0,
+            "In an invented market, the scores find the winners, but nothing is left after costs. Which of your features makes the sort trade so much?",
+            f"It earned {means['gross']:.2f} gross, and traded {means['traded']:.2f} a month.",
+        )
+
+
+@cache
+def rehearsal():
+    """The market of 2006 to 2011, and plain ridge's mean net return in it."""
     panel = pd.read_csv("data/panel.csv.gz")
     is_later = panel["month"] >= "2006-01"
     past, later = panel[~is_later], panel[is_later]
-    result, _ = checked_contest(method, past, later, 1.0)
-    return result["net"], backtest(later, plain_ridge(past, later), 1.0)["net"]
+    return Market(past, later, 1.0), backtest(later, plain_ridge(past, later), 1.0)["net"].mean()
 
 
-@case("the features of an invented market may point either way", step="learning")
+@case("the features of an invented market may point either way, or say nothing", step="learning")
 def rank_strategies(rank_strategies, rng):
-    require_learning(rank_strategies, rng)
+    require_a_profit(rank_strategies, rng)
 
 
 @case("it runs in invented markets, and then in 2006 to 2011", step="a rehearsal against ridge")
 def rank_strategies(rank_strategies, rng):
-    require_learning(rank_strategies, rng)
-    own, ridge = rehearsal(rank_strategies)
+    require_a_profit(rank_strategies, rng)
+    market, ridge = rehearsal()
+    own = checked_contest(rank_strategies, market)[0]["net"]
     check.that(
-        own.mean() > ridge.mean() + 1e-9,
+        own.mean() > ridge + 1e-9,
         "In the rehearsal, the method is not ahead of plain ridge after costs. How much does it earn before costs, and how much does it trade?",
-        f"It earns {own.mean():.2f} a month, and plain ridge earns {ridge.mean():.2f}.",
+        f"It earns {own.mean():.2f} a month, and plain ridge earns {ridge:.2f}.",
     )
 
 
 @case("it runs in invented markets, and then in 2006 to 2011", step="a rehearsal against cash")
 def rank_strategies(rank_strategies, rng):
-    require_learning(rank_strategies, rng)
-    own, _ = rehearsal(rank_strategies)
+    require_a_profit(rank_strategies, rng)
+    market, _ = rehearsal()
+    own = checked_contest(rank_strategies, market)[0]["net"]
     check.that(
         own.mean() > -own.sem(),
         "In the rehearsal, the method is more than one standard error behind cash. How much does it earn before costs, and how much does it trade?",
@@ -543,30 +584,42 @@ def rank_strategies(rank_strategies, rng):
     )
 
 
-def require_a_choice_before_the_test(method, rng):
-    """Two markets differ only in the sign of their last past month, which is a wild one.
+@cache
+def faded_market(seed):
+    rng, spread = np.random.default_rng(seed), np.zeros((132, 1))
+    spread[:12] = rng.uniform(16, 20)
+    return Market(*invented_panel(rng, rng.choice([-1, 1], 5), spread), cost=0.1)
 
-    A sort that was fixed before that month gains in one market what it loses in the other.
+
+@cache
+def surprised_market(seed, sign):
+    """The last past month is a wild one, which goes with a weak pattern or against it.
+
+    A sort that was fixed before that month gains with one `sign` what it loses with the other.
     """
-    spread = np.zeros((132, 1))
-    spread[95] = rng.uniform(800, 1200)
-    past, later = invented_market(rng, rng.choice([-1, 1], 5), spread)
-    is_earlier = past["month"] < past["month"].max()
-    mirrored = past.assign(outcome=past["outcome"].where(is_earlier, -past["outcome"]))
+    rng, spread = np.random.default_rng(seed), np.full((132, 1), 0.5)
+    spread[95] = sign * rng.uniform(800, 1200)
     # The cost is that of the richest market, so that the cost alone tells nothing.
-    forecasts = [checked_contest(method, rows, later, 2.5)[1] for rows in (past, mirrored)]
-    check.that(
-        min(forecasts) < 1,
-        "The last month of `past` holds a surprise, and the forecast expects a profit whichever way the surprise goes. Are the months that measure it also used to fit or to choose the method?",
-        f"It was {forecasts[0]:.2f}, and {forecasts[1]:.2f} with that month's returns reversed.",
-    )
+    return Market(*invented_panel(rng, rng.choice([-1, 1], 5), spread), cost=6.0)
+
+
+def require_a_choice_before_the_test(method, seed):
+    _, forecast = checked_contest(method, surprised_market(seed, -1))
+    if forecast >= 1:
+        _, mirrored = checked_contest(method, surprised_market(seed, 1))
+        check.that(
+            mirrored < 1,
+            "The last month of `past` holds a surprise, and the forecast expects a profit whichever way the surprise goes. Are the months that measure it also used to fit or to choose the method?",
+            f"It was {forecast:.2f}, and {mirrored:.2f} with the surprise reversed.",
+        )
 
 
 @case("its forecasts are compared with its results in invented markets", step="the forecast")
 def rank_strategies(rank_strategies, rng):
     for means, forecast in require_learning(rank_strategies, rng):
         net, costs = means["net"], means["gross"] - means["net"]
-        margin = 0.3 + 0.3 * costs  # a model that is fitted again may trade more, or less
+        # A model that is fitted again may trade more or less, and some months earn more than others.
+        margin = 0.3 + 0.3 * costs + 0.04 * means["gross"]
         found = f"It was {forecast:.2f}. The sort earned {means['gross']:.2f} gross, {net:.2f} net."
         check.that(
             forecast < max(net, net / 2) + margin,
@@ -579,16 +632,13 @@ def rank_strategies(rank_strategies, rng):
             found,
         )
 
-    spread = np.zeros((132, 1))
-    spread[:12] = rng.uniform(16, 20)
-    market = invented_market(rng, rng.choice([-1, 1], 5), spread)
-    _, forecast = checked_contest(rank_strategies, *market, 0.1)
+    _, forecast = checked_contest(rank_strategies, faded_market(new_seed(rng)))
     check.that(
         forecast < 1,
         "In a market whose pattern ended after its first year, the forecast still expects a profit. Is it measured only on months later than those used for fitting?",
         f"It was {forecast:.2f}, where nothing was left to earn.",
     )
-    require_a_choice_before_the_test(rank_strategies, rng)
+    require_a_choice_before_the_test(rank_strategies, new_seed(rng))
 
 
 def split_in_time(past, share):
@@ -625,11 +675,13 @@ def rank_strategies(past, later, cost):
 @right
 def rank_strategies(past, later, cost):
     def rising_or_falling_steps(past, later):
-        direction = int(np.sign(past["all_history"].corr(past["outcome"])))
+        slow = ["all_history", "volatility"]
+        links = past[slow].corrwith(past["outcome"])
+        best = links.abs().idxmax()
         model = HistGradientBoostingRegressor(
-            max_iter=20, monotonic_cst=[direction], early_stopping=False
+            max_iter=20, monotonic_cst=[int(np.sign(links[best]))], early_stopping=False
         )
-        return model.fit(past[["all_history"]], past["outcome"]).predict(later[["all_history"]])
+        return model.fit(past[[best]], past["outcome"]).predict(later[[best]])
 
     scores, forecast = entry(rising_or_falling_steps, past, later, cost)
     return list(scores), 0.6 * forecast
@@ -652,7 +704,15 @@ def rank_strategies(past, later, cost):
 
 @wrong("buy the losers")
 def rank_strategies(past, later, cost):
-    return entry(lambda _, rows: rows["all_history"], past, later, cost)
+    return entry(lambda known, rows: -slow_ridge(known, rows), past, later, cost)
+
+
+@wrong("less than half")
+def rank_strategies(past, later, cost):
+    def one_sort(past, later):
+        return np.sign(past["all_history"].corr(past["outcome"])) * later["all_history"]
+
+    return entry(one_sort, past, later, cost)
 
 
 @wrong("less than half")
@@ -660,9 +720,14 @@ def rank_strategies(past, later, cost):
     return np.random.default_rng(0).random(len(later)), -3
 
 
-@wrong("not ahead of plain ridge")
+@wrong("nothing is left after costs")
 def rank_strategies(past, later, cost):
     return entry(plain_ridge, past, later, cost)
+
+
+@wrong("too high")
+def rank_strategies(past, later, cost):
+    return entry(slow_ridge, past, later, 1.0)
 
 
 @wrong("too high")

@@ -60,11 +60,13 @@ def test_a_method_sees_no_outcome_date_name_or_order_of_the_later_rows(lesson):
 def test_the_checks_score_a_method_as_the_notebook_does(master, lesson, rehearsal):
     checks = runpy.run_path(str(master.folder.parents[1] / "course/answers/17_cross_section.py"))
 
-    def scored(contest, ridge):
-        return contest(lambda past, later, _: (ridge(past, later), 0), *rehearsal, 1.0)[0]
+    def scoring_with(ridge):
+        return lambda past, later, _: (ridge(past, later), 0)
 
-    in_checks = scored(checks["checked_contest"], checks["plain_ridge"])
-    assert in_checks.equals(scored(lesson["run_contest"], lesson["plain_ridge"]))
+    market = checks["Market"](*rehearsal, 1.0)
+    in_checks, _ = checks["checked_contest"](scoring_with(checks["plain_ridge"]), market)
+    in_notebook, _ = lesson["run_contest"](scoring_with(lesson["plain_ridge"]), *rehearsal, 1.0)
+    assert in_checks.equals(in_notebook)
 
 
 def test_the_worked_sort(lesson):
