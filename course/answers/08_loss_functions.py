@@ -324,6 +324,11 @@ def backtest_r2(model, X, y, n_train):
     return later_r2(two_forecasts(model, X, y, n_train).mean(axis=1), y, n_train)
 
 
+@wrong("The weights of the blend are swapped. The long fit gets 70%, and the recent one 30%.")
+def backtest_r2(model, X, y, n_train):
+    return later_r2(two_forecasts(model, X, y, n_train) @ [0.3, 0.7], y, n_train)
+
+
 @wrong("That scores one plain fit. The desk needs its cap, its blend and its limit.")
 def backtest_r2(model, X, y, n_train):
     forecast = model.fit(X[:n_train], y[:n_train]).predict(X[n_train:])
@@ -510,11 +515,11 @@ def draw_breaches(ax, losses, reserves):
 class Market:
     """Invented days on which one signal, drawn afresh, sets the size of the next day's loss.
 
-    A loss is its day's volatility times a standard normal draw, and gains are then stretched.
+    A loss is its day's volatility times a draw from the distribution `shape`.
     """
 
-    def __init__(self, rng, shares, gain_stretch=1):
-        self.start, self.gain_stretch = int(rng.integers(900, 1100)), gain_stretch
+    def __init__(self, rng, shares, shape=stats.norm):
+        self.start, self.shape = int(rng.integers(900, 1100)), shape
         days = pd.date_range("2001-01-01", periods=self.start + 90)
         readings = rng.random((len(days), 3))
         self.useful = rng.integers(3)
@@ -522,8 +527,7 @@ class Market:
         if rng.random() < 0.5:
             warning = 1 - warning
         self.volatility = rng.uniform(0.5, 5) * (0.15 + np.roll(warning, 1))
-        draws = rng.normal(size=len(days))
-        draws[draws < 0] *= gain_stretch
+        draws = shape.rvs(size=len(days), random_state=rng)
         self.losses = pd.Series(self.volatility * draws, days, name="loss")
         readings = (readings + rng.random(3)) * rng.uniform(0.3, 1, 3)
         self.signals = pd.DataFrame(readings, days, ["first", "second", "third"])
@@ -553,9 +557,7 @@ class Market:
 
     def covered(self, reserves):
         """The share of days that these reserves would cover in the long run."""
-        standardised = reserves / self.volatility[self.start :]
-        standardised[standardised < 0] /= self.gain_stretch
-        return special.ndtr(standardised).mean()
+        return self.shape.cdf(reserves / self.volatility[self.start :]).mean()
 
     def covers_its_share(self, reserves):
         error = np.sqrt(self.share * (1 - self.share) / self.start)
@@ -673,16 +675,26 @@ def plan_reserves(plan_reserves, rng):
     try_a_mild_market(plan_reserves, rng)
 
 
-@case("gains are much larger than losses", step="skewed losses")
-def plan_reserves(plan_reserves, rng):
-    market = Market(rng, shares=(0.89, 0.92), gain_stretch=4)
+def try_a_skewed_market(plan_reserves, market):
     reserves = market.reserves(plan_reserves)
     check.that(
         market.covers_its_share(reserves),
-        "The reserves cover the wrong share of days. Does a formula assume a bell shape, or treat gains like losses? Take the quantile from the data, with their signs.",
+        "The reserves cover the wrong share of days. Does a formula assume a bell shape, even for the losing days alone, or treat gains like losses? Take the quantile from the data, with their signs.",
         market.coverage_in_words(reserves),
     )
     require_following(market, reserves)
+
+
+@case("most days bring a loss, and a few bring a large gain", step="skewed losses")
+def plan_reserves(plan_reserves, rng):
+    shape = stats.weibull_max(1, loc=rng.uniform(1.2, 1.8))
+    try_a_skewed_market(plan_reserves, Market(rng, shares=(0.82, 0.85), shape=shape))
+
+
+@case("gains are small, and a few losses are very large", step="skewed losses")
+def plan_reserves(plan_reserves, rng):
+    shape = stats.lognorm(rng.uniform(0.8, 1), loc=-rng.uniform(0.3, 0.6))
+    try_a_skewed_market(plan_reserves, Market(rng, shares=(0.74, 0.8), shape=shape))
 
 
 def evening_before(signals, losses, start, lag=1):
@@ -836,6 +848,23 @@ def plan_reserves(signals, losses, start, c_under, c_over):
 def plan_reserves(signals, losses, start, c_under, c_over):
     deviation = np.sqrt(np.pi / 2) * typical_size(*evening_before(signals, losses, start))
     return stats.norm.ppf(c_under / (c_under + c_over)) * deviation
+
+
+@wrong("assume a bell shape")
+def plan_reserves(signals, losses, start, c_under, c_over):
+    # The Gaussian formula, with the size of the losing days alone.
+    X, y, X_later = evening_before(signals, losses, start)
+    deviation = np.sqrt(np.pi / 2) * typical_size(X[y > 0], y[y > 0], X_later)
+    return stats.norm.ppf(c_under / (c_under + c_over)) * deviation
+
+
+@wrong("assume a bell shape")
+def plan_reserves(signals, losses, start, c_under, c_over):
+    # The Gaussian formula, with the mean and the spread of the scaled losses.
+    X, y, X_later = evening_before(signals, losses, start)
+    scaled = y / typical_size(X, y, X)
+    multiple = stats.norm.ppf(c_under / (c_under + c_over), scaled.mean(), scaled.std())
+    return multiple * typical_size(X, y, X_later)
 
 
 # Exercise 7
