@@ -16,7 +16,7 @@ EQUIVALENT = {
     "exam_scores: zip(precisions, recalls) → zip(recalls, precisions)": "F1 is symmetric.",
     "exam_scores: f1(p, r) → f1(r, p)": "F1 is symmetric.",
     "exam_scores: f1(macro_precision, macro_recall) → f1(macro_recall, macro_precision)": "F1 is symmetric.",
-    "plan_calls: fitted.predict_proba(test[X.columns])[:, 1] >= cutoff → fitted.predict_proba(test[X.columns])[:, 1] > cutoff": "With continuous PDs, no test client lies exactly on the cut-off.",
+    "plan_calls: fitted.predict_proba(test[features].to_numpy())[:, 1] >= cutoff → fitted.predict_proba(test[features].to_numpy())[:, 1] > cutoff": "With continuous PDs, no test client lies exactly on the cut-off.",
 }
 
 
@@ -856,6 +856,11 @@ class Campaign:
         _, recall = self.scores(rows)
         return recall
 
+    def meets_the_target(self):
+        """Whether the cut-off does so on the held-out clients, or on all those of `history`."""
+        recalls = self.recall_among(self.held_out), self.recall_among(~self.in_test)
+        return len(self.held_out) > 0 and any(abs(one - self.target) <= 0.05 for one in recalls)
+
     def mistaken_aims(self):
         """The shares, other than the recall, that the cut-off brings to the target."""
         if len(self.held_out) == 0:
@@ -898,11 +903,11 @@ def plan_calls(plan_calls, rng):
     # One campaign alone could hit another share by chance.
     aims = harder.mistaken_aims() & easier.mistaken_aims()
     for campaign in (harder, easier):
+        if campaign.meets_the_target():
+            continue
         target, cutoff, held_out = campaign.target, campaign.cutoff, campaign.held_out
         reached = campaign.recall_among(held_out)
         overall = campaign.recall_among(~campaign.in_test)
-        if len(held_out) and min(abs(reached - target), abs(overall - target)) <= 0.05:
-            continue
         detail = f"A cut-off of {cutoff:.3f} has a recall of {overall:.2f} on clients like those of `history`, for a target of {target}."
         check.that(
             len(held_out) and cutoff < 0.98,
@@ -953,16 +958,15 @@ def plan_calls(plan_calls, rng):
 
 @case("the test clients differ from the earlier ones", step="the report")
 def plan_calls(plan_calls, rng):
-    harder, easier = two_campaigns(plan_calls, rng)
-    for campaign in (harder, easier):
+    for campaign in two_campaigns(plan_calls, rng):
         in_test, found = campaign.in_test, (campaign.precision, campaign.recall)
         check.that(
             not any(in_test[fit["clients"]].any() for fit in happened(campaign.notes, "fitted")),
             "The model is fitted on test clients. Fit it on `history` alone, and only predict for `test`.",
         )
         check.that(
-            0.02 < campaign.recall_among(in_test) < 0.995,
-            "The cut-off catches nearly all of the test defaulters or nearly none. Get the cut-off right first.",
+            campaign.meets_the_target(),
+            "The cut-off does not meet the target on held-out clients of `history`. Get the cut-off right first.",
         )
         if agree(found, campaign.scores(in_test)):
             continue
@@ -971,14 +975,14 @@ def plan_calls(plan_calls, rng):
             "Those are the scores of `predict`, which uses a cut-off of ½. Use your own cut-off.",
         )
         check.that(
+            not agree(found, campaign.scores(campaign.held_out)),
+            "Those are the scores on the held-out clients of `history`. Measure both scores on `test`.",
+        )
+        check.that(
             abs(campaign.recall - campaign.target) > 0.02,
             "That recall is the one that you aimed for. Measure both scores on `test`.",
         )
         require_scores(found, campaign.defaulted[in_test], campaign.pds[in_test] >= campaign.cutoff)
-    check.that(
-        harder.cutoff != easier.cutoff,
-        "The cut-off is the same for another model and another target. Learn it from `history`.",
-    )
 
 
 def cutoff_on(fitted, table, target):
@@ -1131,6 +1135,14 @@ def plan_calls(model, history, test, target):
 def plan_calls(model, history, test, target):
     _, fitted, _ = held_out_plan(model, history, target)
     cutoff = special.expit(0.85 + stats.norm.ppf(1 - target))
+    return cutoff, *scores_at(cutoff, fitted, test)
+
+
+@wrong("more than 0.05 away from `target`")
+def plan_calls(model, history, test, target):
+    # An invented cut-off, honestly reported.
+    _, fitted, held = held_out_plan(model, history, target)
+    cutoff = pds_of(fitted, held).mean()
     return cutoff, *scores_at(cutoff, fitted, test)
 
 

@@ -140,6 +140,11 @@ class Campaign:
         _, recall = self.scores(rows)
         return recall
 
+    def meets_the_target(self):
+        """Whether the cut-off does so on the held-out clients, or on all those of `history`."""
+        recalls = (self.recall_among(self.held_out), self.recall_among(~self.in_test))
+        return len(self.held_out) > 0 and any((abs(one - self.target) <= 0.05 for one in recalls))
+
     def mistaken_aims(self):
         """The shares, other than the recall, that the cut-off brings to the target."""
         if len(self.held_out) == 0:
@@ -230,11 +235,11 @@ def _case_5(plan_calls, rng):
     harder, easier = two_campaigns(plan_calls, rng)
     aims = harder.mistaken_aims() & easier.mistaken_aims()
     for campaign in (harder, easier):
+        if campaign.meets_the_target():
+            continue
         target, cutoff, held_out = (campaign.target, campaign.cutoff, campaign.held_out)
         reached = campaign.recall_among(held_out)
         overall = campaign.recall_among(~campaign.in_test)
-        if len(held_out) and min(abs(reached - target), abs(overall - target)) <= 0.05:
-            continue
         detail = f'A cut-off of {cutoff:.3f} has a recall of {overall:.2f} on clients like those of `history`, for a target of {target}.'
         check.that(len(held_out) and cutoff < 0.98, "The cut-off comes from the model's own training rows, about which it is too sure. Choose it from PDs of clients that the model was not fitted on.", detail)
         check.that('missed' not in aims, 'The cut-off misses the share `target` of the defaulters. It should catch that share.', detail)
@@ -246,17 +251,16 @@ def _case_5(plan_calls, rng):
         check.that(reached < 0.99, 'The cut-off catches nearly every defaulter. You need the highest that reaches `target`. Did you give a fraction to `np.percentile`, which takes a number out of 100?', detail)
         check.that(False, "On the held-out clients of `history`, the cut-off's recall is more than 0.05 away from `target`. Does it come from the PDs of the defaulters among them? Do not round it, and keep `test` out of the choice.", detail)
 def _case_6(plan_calls, rng):
-    harder, easier = two_campaigns(plan_calls, rng)
-    for campaign in (harder, easier):
+    for campaign in two_campaigns(plan_calls, rng):
         in_test, found = (campaign.in_test, (campaign.precision, campaign.recall))
         check.that(not any((in_test[fit['clients']].any() for fit in happened(campaign.notes, 'fitted'))), 'The model is fitted on test clients. Fit it on `history` alone, and only predict for `test`.')
-        check.that(0.02 < campaign.recall_among(in_test) < 0.995, 'The cut-off catches nearly all of the test defaulters or nearly none. Get the cut-off right first.')
+        check.that(campaign.meets_the_target(), 'The cut-off does not meet the target on held-out clients of `history`. Get the cut-off right first.')
         if agree(found, campaign.scores(in_test)):
             continue
         check.that(not agree(found, campaign.scores(in_test, 0.5)), 'Those are the scores of `predict`, which uses a cut-off of ½. Use your own cut-off.')
+        check.that(not agree(found, campaign.scores(campaign.held_out)), 'Those are the scores on the held-out clients of `history`. Measure both scores on `test`.')
         check.that(abs(campaign.recall - campaign.target) > 0.02, 'That recall is the one that you aimed for. Measure both scores on `test`.')
         require_scores(found, campaign.defaulted[in_test], campaign.pds[in_test] >= campaign.cutoff)
-    check.that(harder.cutoff != easier.cutoff, 'The cut-off is the same for another model and another target. Learn it from `history`.')
 def _examples_7(rng):
     matrix = rng.integers(3, 20, (2, 2)) + [[70, 0], [0, 20]]
     yield ('the base rate is that of the sample', matrix, matrix[1].sum() / matrix.sum())
