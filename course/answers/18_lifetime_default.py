@@ -1,6 +1,7 @@
 """Lesson 18: examples, planted cases and model-written answers."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from numbers import Real
 
@@ -521,19 +522,27 @@ class Replay:
         return self.rows.groupby(["vintage", "year"])["defaulted"].agg(["size", "sum"])
 
 
-def run_replay(replay_book, rng):
+@cache
+def invented_book(seed):
+    """The arguments of `replay_book`. They serve every submission, so do not change them."""
+    rng = np.random.default_rng(seed)
     first_vintage, span = int(rng.integers(1980, 2000)), int(rng.integers(8, 11))
     rows = planted_rows(rng, rng.integers(250, 400), first_vintage, span)
     years = np.arange(first_vintage, first_vintage + span + 3)
     economy = pd.Series(rng.uniform(1, 9, len(years)), years)
     last_year = first_vintage + span - int(rng.integers(3, 5))
     model = Planted(rng.uniform(0.005, 0.015), rng.uniform(0.01, 0.03))
-    result = replay_book(model, rows, economy, last_year)
+    return model, rows, economy, last_year
+
+
+def run_replay(replay_book, rng):
+    arguments = invented_book(rng.integers(2**32))
+    result = replay_book(*arguments)
     check.that(
         isinstance(result, tuple | list) and len(result) == 2,
         "Return two numbers: the expected defaults, and then the actual ones.",
     )
-    replay = Replay(model, rows, economy, last_year, *result, replay_book.notes)
+    replay = Replay(*arguments, *result, replay_book.notes)
     require_a_frozen_fit(replay)
     return replay
 
@@ -670,6 +679,11 @@ def replay_book(replay_book, rng):
         @ -np.expm1(-exponents(steps, path)).sum(axis=1),
         "The forecast stops one year early. Also, each loan's hazards are added up, but a loan cannot default twice.": sizes
         @ -np.expm1(-exponents(steps[:-1], path[:-1])).sum(axis=1),
+        "The two columns of `predict_proba` are swapped. Column 1 is the hazard, and column 0 is the chance of surviving the year.": sizes
+        @ (1 - (-np.expm1(-exponents(steps, path))).prod(axis=1)),
+        "The forecast includes `last_year` itself, which every loan of the book has already survived.": total(
+            np.r_[0, steps], np.r_[replay.economy[last_year], path]
+        ),
         "The loans do not grow older. Each keeps its age of `last_year`.": total(0 * steps, path),
         "The loans are one year too young in each year of the forecast.": total(steps - 1, path),
         "The economy stays as it was in `last_year`. Give the model each later year's value.": total(
@@ -766,6 +780,21 @@ def replay_book(model, rows, economy, last_year):
     future["survives"] = fitted.predict_proba(features_of(future, economy))[:, 0]
     outcomes = rows.groupby("loan")["defaulted"].max()
     return len(book) - future.groupby("loan")["survives"].prod().sum(), outcomes[book["loan"]].sum()
+
+
+@wrong("columns of `predict_proba` are swapped")
+def replay_book(model, rows, economy, last_year):
+    fitted = frozen_at(model, rows, economy, last_year)
+    hazards = hazard_table(fitted, book_at(rows, last_year), economy, rows["year"].max())
+    return over_life(1 - hazards).sum(), later_rows(rows, last_year)["defaulted"].sum()
+
+
+@wrong("includes `last_year` itself")
+def replay_book(model, rows, economy, last_year):
+    fitted, book = frozen_at(model, rows, economy, last_year), book_at(rows, last_year)
+    year_before = book.assign(age=book["age"] - 1, year=last_year - 1)
+    hazards = hazard_table(fitted, year_before, economy, rows["year"].max())
+    return over_life(hazards).sum(), later_rows(rows, last_year)["defaulted"].sum()
 
 
 @wrong("from after `last_year`")

@@ -16,6 +16,7 @@ from nbcheck.task import ListedMistake as _ListedMistake
 from nbcheck.task import Task as _Task
 
 from dataclasses import dataclass
+from functools import cache
 from numbers import Real
 import numpy as np
 import pandas as pd
@@ -82,16 +83,22 @@ class Replay:
     def by_vintage(self):
         """The number of rows and of defaults for each vintage and year."""
         return self.rows.groupby(['vintage', 'year'])['defaulted'].agg(['size', 'sum'])
-def run_replay(replay_book, rng):
+@cache
+def invented_book(seed):
+    """The arguments of `replay_book`. They serve every submission, so do not change them."""
+    rng = np.random.default_rng(seed)
     first_vintage, span = (int(rng.integers(1980, 2000)), int(rng.integers(8, 11)))
     rows = planted_rows(rng, rng.integers(250, 400), first_vintage, span)
     years = np.arange(first_vintage, first_vintage + span + 3)
     economy = pd.Series(rng.uniform(1, 9, len(years)), years)
     last_year = first_vintage + span - int(rng.integers(3, 5))
     model = Planted(rng.uniform(0.005, 0.015), rng.uniform(0.01, 0.03))
-    result = replay_book(model, rows, economy, last_year)
+    return (model, rows, economy, last_year)
+def run_replay(replay_book, rng):
+    arguments = invented_book(rng.integers(2 ** 32))
+    result = replay_book(*arguments)
     check.that(isinstance(result, tuple | list) and len(result) == 2, 'Return two numbers: the expected defaults, and then the actual ones.')
-    replay = Replay(model, rows, economy, last_year, *result, replay_book.notes)
+    replay = Replay(*arguments, *result, replay_book.notes)
     require_a_frozen_fit(replay)
     return replay
 def require_a_frozen_fit(replay):
@@ -183,7 +190,7 @@ def _case_5(replay_book, rng):
     later_exponents = model.exponent(later['age'], later['year'].map(replay.economy))
     in_book = later_exponents[later['vintage'] < last_year]
     beyond = replay.economy.loc[last_year + 1:].to_numpy()
-    slips = {"`expected` adds up hazards over the table's later rows. Which rows exist depends on which loans survived, and that was not yet known.": -np.expm1(-in_book).sum(), '`expected` adds up hazards over all the later rows. These include new loans, and reveal which loans survived.': -np.expm1(-later_exponents).sum(), "Each loan's forecast stops where its rows stop, which reveals when it defaulted. Forecast every year for every loan of the book.": -np.expm1(-in_book.groupby(later['loan']).sum()).sum(), "Each loan's hazards are added up, but a loan cannot default twice.": sizes @ -np.expm1(-exponents(steps, path)).sum(axis=1), "The forecast stops one year early. Also, each loan's hazards are added up, but a loan cannot default twice.": sizes @ -np.expm1(-exponents(steps[:-1], path[:-1])).sum(axis=1), 'The loans do not grow older. Each keeps its age of `last_year`.': total(0 * steps, path), 'The loans are one year too young in each year of the forecast.': total(steps - 1, path), "The economy stays as it was in `last_year`. Give the model each later year's value.": total(steps, replay.economy[last_year]), 'The forecast stops one year early. It must include the last year in `rows`.': total(steps[:-1], path[:-1]), 'The forecast runs to the end of `economy`. It must stop at the last year in `rows`.': total(np.arange(1, len(beyond) + 1), beyond), 'The forecast covers the next year only. It must run to the last year in `rows`.': total(steps[:1], path[:1]), "The forecast covers the last year only. Carry each loan's chance of survival from one year to the next.": total(steps[-1:], path[-1:]), "One average year stands for all the years. Ask the model about each year's own age and economy.": total(np.full(len(steps), steps.mean()), path.mean()), 'The forecast includes loans that defaulted in `last_year`. They are not in the book.': total(steps, path, latest['size'].to_numpy()), 'That is the number of loans expected to survive, not to default.': sizes.sum() - truth, 'That is the expected share of the book. Return a number of loans.': truth / sizes.sum()}
+    slips = {"`expected` adds up hazards over the table's later rows. Which rows exist depends on which loans survived, and that was not yet known.": -np.expm1(-in_book).sum(), '`expected` adds up hazards over all the later rows. These include new loans, and reveal which loans survived.': -np.expm1(-later_exponents).sum(), "Each loan's forecast stops where its rows stop, which reveals when it defaulted. Forecast every year for every loan of the book.": -np.expm1(-in_book.groupby(later['loan']).sum()).sum(), "Each loan's hazards are added up, but a loan cannot default twice.": sizes @ -np.expm1(-exponents(steps, path)).sum(axis=1), "The forecast stops one year early. Also, each loan's hazards are added up, but a loan cannot default twice.": sizes @ -np.expm1(-exponents(steps[:-1], path[:-1])).sum(axis=1), 'The two columns of `predict_proba` are swapped. Column 1 is the hazard, and column 0 is the chance of surviving the year.': sizes @ (1 - (-np.expm1(-exponents(steps, path))).prod(axis=1)), 'The forecast includes `last_year` itself, which every loan of the book has already survived.': total(np.r_[0, steps], np.r_[replay.economy[last_year], path]), 'The loans do not grow older. Each keeps its age of `last_year`.': total(0 * steps, path), 'The loans are one year too young in each year of the forecast.': total(steps - 1, path), "The economy stays as it was in `last_year`. Give the model each later year's value.": total(steps, replay.economy[last_year]), 'The forecast stops one year early. It must include the last year in `rows`.': total(steps[:-1], path[:-1]), 'The forecast runs to the end of `economy`. It must stop at the last year in `rows`.': total(np.arange(1, len(beyond) + 1), beyond), 'The forecast covers the next year only. It must run to the last year in `rows`.': total(steps[:1], path[:1]), "The forecast covers the last year only. Carry each loan's chance of survival from one year to the next.": total(steps[-1:], path[-1:]), "One average year stands for all the years. Ask the model about each year's own age and economy.": total(np.full(len(steps), steps.mean()), path.mean()), 'The forecast includes loans that defaulted in `last_year`. They are not in the book.': total(steps, path, latest['size'].to_numpy()), 'That is the number of loans expected to survive, not to default.': sizes.sum() - truth, 'That is the expected share of the book. Return a number of loans.': truth / sizes.sum()}
     detail = f'It gave {replay.expected:.2f}, and the model expects {truth:.2f}.'
     require_none_of(replay.expected, slips, detail)
     check.that(False, "The first result is not the model's forecast for the book. Which ages and values of `economy` does one loan meet, and how do you combine its hazards?", detail)
