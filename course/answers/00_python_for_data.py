@@ -461,12 +461,14 @@ def is_proportional(table, other, tolerance):
     return np.ptp(factors) < tolerance * abs(factors.mean())
 
 
-@case("volatilities change from year to year, and the last year ends in June", step="the table")
-def yearly_risk(yearly_risk, rng):
-    quotes, truth = planted_quotes(rng, "06-30")
-    table = volatilities(yearly_risk(quotes), truth)
+def worst_entry(table, truth):
     worst = (table / truth - 1).abs().stack().idxmax()
-    found = f"For {worst[1]} in {worst[0]} it gave {table.loc[worst]:.4g}, and the truth is about {truth.loc[worst]:.1f}."
+    return f"For {worst[1]} in {worst[0]} it gave {table.loc[worst]:.4g}, and the truth is about {truth.loc[worst]:.1f}."
+
+
+def refuse_table(table, truth, quotes):
+    """Say what is wrong with a table that is far from the truth."""
+    found = worst_entry(table, truth)
     root = np.sqrt(252)
 
     def refuse(symptom, sentence):
@@ -514,31 +516,38 @@ def yearly_risk(yearly_risk, rng):
         not np.allclose(table / truth, [[1], [1], [1], [0.71]], rtol=0.05),
         "An incomplete year must be annualised like the others. Use the length of a full year, not the number of its rows.",
     )
-    if not np.allclose(table, truth, rtol=0.05):
-        check.that(
-            (table > 0).all(axis=None),
-            "A volatility is zero or negative, but the rates move. Is it a standard deviation, or a mean or a sum?",
-            found,
-        )
-        check.that(
-            not is_proportional(table, truth**2, 0.2),
-            "Those grow like variances. Volatility is a standard deviation.",
-            found,
-        )
-        check.that(
-            not is_proportional(table, truth, 0.1),
-            "All the volatilities are wrong by about the same factor. Each should be a standard deviation, times the square root of 252, times 100.",
-            found,
-        )
     check.that(
-        np.allclose(table, truth, rtol=0.05),
-        "A volatility is wrong. Each should come from the standard deviation of one currency's daily returns in one year.",
+        (table > 0).all(axis=None),
+        "A volatility is zero or negative, but the rates move. Is it a standard deviation, or a mean or a sum?",
         found,
     )
     check.that(
+        not is_proportional(table, truth**2, 0.2),
+        "Those grow like variances. Volatility is a standard deviation.",
+        found,
+    )
+    check.that(
+        not is_proportional(table, truth, 0.1),
+        "All the volatilities are wrong by about the same factor. Each should be a standard deviation, times the square root of 252, times 100.",
+        found,
+    )
+    check.that(
+        False,
+        "A volatility is wrong. Each should come from the standard deviation of one currency's daily returns in one year.",
+        found,
+    )
+
+
+@case("volatilities change from year to year, and the last year ends in June", step="the table")
+def yearly_risk(yearly_risk, rng):
+    quotes, truth = planted_quotes(rng, "06-30")
+    table = volatilities(yearly_risk(quotes), truth)
+    if not np.allclose(table, truth, rtol=0.05):
+        refuse_table(table, truth, quotes)
+    check.that(
         abs(np.mean(table.to_numpy() / truth.to_numpy()) - 1) < 0.006,
         "The volatilities are close, but slightly off. Use 252 days for every year, and do not round.",
-        found,
+        worst_entry(table, truth),
     )
 
 

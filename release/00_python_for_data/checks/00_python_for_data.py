@@ -54,6 +54,34 @@ def volatilities(result, truth):
 def is_proportional(table, other, tolerance):
     factors = (table / other).to_numpy()
     return np.ptp(factors) < tolerance * abs(factors.mean())
+def worst_entry(table, truth):
+    worst = (table / truth - 1).abs().stack().idxmax()
+    return f'For {worst[1]} in {worst[0]} it gave {table.loc[worst]:.4g}, and the truth is about {truth.loc[worst]:.1f}.'
+def refuse_table(table, truth, quotes):
+    """Say what is wrong with a table that is far from the truth."""
+    found = worst_entry(table, truth)
+    root = np.sqrt(252)
+
+    def refuse(symptom, sentence):
+        check.that(not np.allclose(table, symptom, rtol=0.08), sentence, found)
+    refuse(truth / 100, 'The volatilities are fractions. Give them in per cent.')
+    refuse(truth * 100, 'The volatilities are 100 times too large. Multiply by 100 only once.')
+    refuse(truth / root, 'Those are daily standard deviations. Annualise them.')
+    refuse(truth / root / 100, 'Those are daily standard deviations, as fractions. Annualise them, and give them in per cent.')
+    refuse(truth * root, 'The standard deviation is multiplied by 252. It grows with the square root of time.')
+    refuse(truth * root / 100, 'The standard deviation is multiplied by 252, and is not in per cent. It needs the root of 252, and a factor of 100.')
+    refuse(truth * 0.6, "Those match the spread of the returns' sizes. Keep the signs of the returns.")
+    refuse(np.sqrt((truth ** 2).expanding().mean()), "The earlier years are mixed into each row. Use only that year's own returns.")
+    refuse(table.iloc[[0]], "Every year has the same volatilities. Use only that year's own returns.")
+    refuse(truth * 1.2, 'The volatilities are a fifth too high, as with 365 days a year. Count trading days.')
+    by_year = quotes.groupby(quotes.index.year)
+    refuse(truth * by_year.mean(), 'Those measure changes in units of currency. A return is a change relative to the previous rate.')
+    refuse(100 * root * by_year.std(), 'That is the spread of the rates themselves. Turn them into returns first.')
+    check.that(not np.allclose(table / truth, [[1], [1], [1], [0.71]], rtol=0.05), 'An incomplete year must be annualised like the others. Use the length of a full year, not the number of its rows.')
+    check.that((table > 0).all(axis=None), 'A volatility is zero or negative, but the rates move. Is it a standard deviation, or a mean or a sum?', found)
+    check.that(not is_proportional(table, truth ** 2, 0.2), 'Those grow like variances. Volatility is a standard deviation.', found)
+    check.that(not is_proportional(table, truth, 0.1), 'All the volatilities are wrong by about the same factor. Each should be a standard deviation, times the square root of 252, times 100.', found)
+    check.that(False, "A volatility is wrong. Each should come from the standard deviation of one currency's daily returns in one year.", found)
 def _examples_0(rng):
     yield ('the price moves every day', prices_with(rng, rng.integers(2, 5), 0, 1))
     yield ('the price is sometimes unchanged', prices_with(rng, 2, 1, rng.integers(3, 6)))
@@ -76,32 +104,9 @@ def _examples_3(rng):
 def _case_4(yearly_risk, rng):
     quotes, truth = planted_quotes(rng, '06-30')
     table = volatilities(yearly_risk(quotes), truth)
-    worst = (table / truth - 1).abs().stack().idxmax()
-    found = f'For {worst[1]} in {worst[0]} it gave {table.loc[worst]:.4g}, and the truth is about {truth.loc[worst]:.1f}.'
-    root = np.sqrt(252)
-
-    def refuse(symptom, sentence):
-        check.that(not np.allclose(table, symptom, rtol=0.08), sentence, found)
-    refuse(truth / 100, 'The volatilities are fractions. Give them in per cent.')
-    refuse(truth * 100, 'The volatilities are 100 times too large. Multiply by 100 only once.')
-    refuse(truth / root, 'Those are daily standard deviations. Annualise them.')
-    refuse(truth / root / 100, 'Those are daily standard deviations, as fractions. Annualise them, and give them in per cent.')
-    refuse(truth * root, 'The standard deviation is multiplied by 252. It grows with the square root of time.')
-    refuse(truth * root / 100, 'The standard deviation is multiplied by 252, and is not in per cent. It needs the root of 252, and a factor of 100.')
-    refuse(truth * 0.6, "Those match the spread of the returns' sizes. Keep the signs of the returns.")
-    refuse(np.sqrt((truth ** 2).expanding().mean()), "The earlier years are mixed into each row. Use only that year's own returns.")
-    refuse(table.iloc[[0]], "Every year has the same volatilities. Use only that year's own returns.")
-    refuse(truth * 1.2, 'The volatilities are a fifth too high, as with 365 days a year. Count trading days.')
-    by_year = quotes.groupby(quotes.index.year)
-    refuse(truth * by_year.mean(), 'Those measure changes in units of currency. A return is a change relative to the previous rate.')
-    refuse(100 * root * by_year.std(), 'That is the spread of the rates themselves. Turn them into returns first.')
-    check.that(not np.allclose(table / truth, [[1], [1], [1], [0.71]], rtol=0.05), 'An incomplete year must be annualised like the others. Use the length of a full year, not the number of its rows.')
     if not np.allclose(table, truth, rtol=0.05):
-        check.that((table > 0).all(axis=None), 'A volatility is zero or negative, but the rates move. Is it a standard deviation, or a mean or a sum?', found)
-        check.that(not is_proportional(table, truth ** 2, 0.2), 'Those grow like variances. Volatility is a standard deviation.', found)
-        check.that(not is_proportional(table, truth, 0.1), 'All the volatilities are wrong by about the same factor. Each should be a standard deviation, times the square root of 252, times 100.', found)
-    check.that(np.allclose(table, truth, rtol=0.05), "A volatility is wrong. Each should come from the standard deviation of one currency's daily returns in one year.", found)
-    check.that(abs(np.mean(table.to_numpy() / truth.to_numpy()) - 1) < 0.006, 'The volatilities are close, but slightly off. Use 252 days for every year, and do not round.', found)
+        refuse_table(table, truth, quotes)
+    check.that(abs(np.mean(table.to_numpy() / truth.to_numpy()) - 1) < 0.006, 'The volatilities are close, but slightly off. Use 252 days for every year, and do not round.', worst_entry(table, truth))
 def _case_5(yearly_risk, rng):
     quotes, truth = planted_quotes(rng)
     year = truth.index[2]
