@@ -41,15 +41,15 @@ def planted_limits(rng):
     """
     codes = rng.choice(np.arange(1, 40), 6, replace=False)
     levels = dict(zip(np.sort(codes), rng.permuted([[1, 2, 3], [5, 6, 8]], axis=1).T.ravel()))
-    slope, step = (rng.uniform(0.5, 1.5), rng.integers(20000, 40000))
+    slope, step = (rng.uniform(0.5, 1.5), rng.integers(2000, 4000))
 
     def clients(education, bills, noise=0):
         table = pd.DataFrame({'BILL_AMT1': bills, 'EDUCATION': education})
         table['LIMIT_BAL'] = slope * bills + step * table['EDUCATION'].map(levels) + noise
         return table.sample(frac=1, random_state=rng)
-    bills = 1000 * rng.choice(np.arange(1, 200), 7, replace=False)
-    patterns = null_space([np.ones(5), bills[:5] / 1000])
-    noise = rng.normal(0, 15000, (6, 3)) @ patterns.T
+    bills = 100 * rng.choice(np.arange(1, 200), 7, replace=False)
+    patterns = null_space([np.ones(5), bills[:5] / 100])
+    noise = rng.normal(0, 1500, (6, 3)) @ patterns.T
     known = clients(np.repeat(codes, 5), np.tile(bills[:5], 6), noise.ravel())
     new = clients(np.repeat(np.sort(codes)[[1, 2, 4, 5]], 2), np.tile(bills[5:], 4))
     return (known, new)
@@ -95,9 +95,9 @@ class Clients:
     """
 
     def __init__(self, rng):
-        false_starts = rng.integers(4)
-        below = [(6, 0), (0, 2)] * false_starts + [(50, 14), (60, 0), (0, 22), (55, 5), (22, 0)]
-        above = [(0, 28), (2, 0), (0, 36), (8, 0)] + [(0, 3), (1, 0)] * (3 - false_starts)
+        false_starts, safest, riskiest = rng.integers([0, 50, 36], [4, 130, 80])
+        below = [(6, 0), (0, 2)] * false_starts + [(safest, 14), (60, 0), (0, 22), (55, 5), (22, 0)]
+        above = [(0, 28), (2, 0), (0, riskiest), (8, 0)] + [(0, 3), (1, 0)] * (3 - false_starts)
         counts = np.array(below + above)
         payers, defaulters = np.transpose(counts + (counts > 0) * rng.integers(0, 3, counts.shape))
         levels = 2 * np.sort(rng.choice(np.arange(-20, 90), len(counts), replace=False))
@@ -201,10 +201,10 @@ def _examples_3(rng):
     yield ('the rewards are fractions', small, 3, 8, 0, luck)
 def _case_4(play_bandit, rng):
     for epsilon, best in zip([0.3, 0.7], rng.permutation(4)):
-        chosen = np.asarray(play_bandit(Rewards(*np.eye(4)[best][:, None]), 4, 4000, epsilon, rng))
-        check.that(chosen.shape == (4000,), 'Return a list with one offer for each round.')
+        chosen = np.asarray(play_bandit(Rewards(*np.eye(4)[best][:, None]), 4, 2500, epsilon, rng))
+        check.that(chosen.shape == (2500,), 'Return a list with one offer for each round.')
         check.that(list(chosen[:4]) == [0, 1, 2, 3], 'Try each offer once, in order, before you explore.')
-        shares = np.bincount(chosen[4:].astype(int), minlength=4) / 3996
+        shares = np.bincount(chosen[4:].astype(int), minlength=4) / 2496
         elsewhere, wanted = (1 - shares[best], np.eye(4)[best] * (1 - epsilon) + epsilon / 4)
         found = f'With epsilon = {epsilon}, the offers got the shares {shares.round(2).tolist()}, and not about {wanted.round(2).tolist()}.'
         check.that(elsewhere > 0, 'The agent never leaves the best offer: it never explores.', found)
@@ -253,8 +253,8 @@ def _case_10(hold_contest, rng):
     clients, _, held_out = first_contest(hold_contest, rng)
     usual_values, disputed = (clients.values, clients.best - 1)
     clients.column = 'PAY_5'
-    for _ in range(8):
-        outcome = rng.integers(2)
+    for table in range(8):
+        outcome = table % 2
         is_alike = clients.defaulted == outcome
         clients.values = usual_values.copy()
         clients.values[np.flatnonzero(is_alike & ~held_out)[:3]] = disputed
@@ -264,9 +264,9 @@ def _case_10(hold_contest, rng):
         cutoff = number_under('cutoff', result)
         lessons = clients.defaulted[(clients.values == disputed) & ~held_out]
         mistakes = np.sum(lessons != (disputed >= cutoff))
-        check.that(mistakes <= len(lessons) / 2 and clients.next_below < cutoff <= clients.best, 'The cut-off is not the best one for the training clients. If the held-out clients help to choose it, they flatter the rule, so choose it without them.', f'It gave a cut-off of {cutoff:g}.')
+        check.that(mistakes <= len(lessons) / 2 and clients.next_below < cutoff <= clients.best, 'The cut-off is not the best one for the training clients. Count the mistakes at each of their values. If the held-out clients help to choose it, they flatter the rule, so choose it without them.', f'It gave a cut-off of {cutoff:g}.')
         require_rule_accuracy(clients, result, held_out)
-        if np.array_equal(held_out, earlier_split):
+        if table > 0 and np.array_equal(held_out, earlier_split):
             return
 def _examples_11(rng):
     points, centres = (rng.normal(size=(9, 2)).round(2), rng.normal(size=(3, 2)).round(2))
