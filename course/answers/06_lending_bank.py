@@ -552,6 +552,21 @@ def loss_provisions(history, loans):
     return provisions(history, loans, share_used(history), shares_lost(history, of="limit"))
 
 
+@wrong(
+    "Every loan gets the same EAD, the defaulters' average debt. Keep it as a share of each loan's own limit."
+)
+def loss_provisions(history, loans):
+    return provisions(history, loans.assign(limit=defaulters(history)["owed"].mean()), 1)
+
+
+@wrong(
+    "The EAD is now right, but all loans get the same LGD. It must still depend on the collateral."
+)
+def loss_provisions(history, loans):
+    lgd = (history["lost"] / history["owed"]).mean()
+    return provisions(history, loans, share_used(defaulters(history)), {0: lgd, 1: lgd})
+
+
 @wrong("That is the total. Return the expected loss of each loan.")
 def loss_provisions(history, loans):
     return provisions(history, loans, share_used(defaulters(history))).sum()
@@ -590,8 +605,8 @@ class Planted(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         firms = self.numbers(X)
         is_new = np.isnan(self.known_[firms])
-        if np.any(is_new & (firms < self.training_firms)):
-            check.note("scored held-out firms")
+        if held_out := np.count_nonzero(is_new & (firms < self.training_firms)):
+            check.note({"held out": held_out})
         if not is_new.all():
             check.note("scored its own firms")
         pds = np.where(is_new, self.pds[firms], 0.001 + 0.998 * self.known_[firms])
@@ -651,48 +666,34 @@ class Market:
         return self.if_granted(firms) * (self.pds_of(name, firms) < cutoff)
 
 
-def harsh_market(rng, safe, bad_rate):
+def harsh_market(rng):
     """Only the safe firms pay, although most of the doubtful ones repay too."""
+    safe = rng.uniform(0.25, 0.3)
     views = [(0, 1, 2), (0, 0, 1)]
     return Market(
-        rng,
-        [safe, 0.2, 0.8 - safe],
-        (0.4, bad_rate),
-        views,
-        (0.3, 0.55),
-        (1, 9),
-        share_of_peak=0.55,
+        rng, [safe, 0.2, 0.8 - safe], (0.4, 0.95), views, (0.3, 0.55), (1, 9), share_of_peak=0.55
     )
-
-
-def few_safe_market(rng):
-    return harsh_market(rng, rng.uniform(0.25, 0.3), bad_rate=0.95)
-
-
-def harsh_markets(rng):
-    """Neither a fixed share of refusals nor a multiple of the default rate suits both of these."""
-    return [few_safe_market(rng), harsh_market(rng, rng.uniform(0.62, 0.7), bad_rate=0.4)]
 
 
 def mild_market(rng):
     """The doubtful firms pay too. The model that mixes them with the bad has the higher Gini."""
-    bad = rng.uniform(0.14, 0.21)
+    bad = rng.uniform(0.09, 0.11)
     views = [(0, 0, 1), (0, 1, 1)]
     return Market(
-        rng, [0.7 - bad, 0.3, bad], (0.3, 0.95), views, (0.005, 0.06), (11, 9), share_of_peak=0.91
+        rng, [0.27, 0.73 - bad, bad], (0.38, 0.98), views, (0.005, 0.06), (11, 9), share_of_peak=0.9
     )
 
 
 def lookalike_market(rng):
     """A mild market's costs and about its default rate, but here the doubtful firms do not pay."""
-    bad = rng.uniform(0.05, 0.11)
+    bad = rng.uniform(0.06, 0.12)
     views = [(0, 1, 1), (0, 0, 1)]
     return Market(
-        rng, [0.8 - bad, 0.2, bad], (0.85, 0.95), views, (0.005, 0.06), (11, 9), share_of_peak=0.91
+        rng, [0.7 - bad, 0.3, bad], (0.85, 0.95), views, (0.005, 0.06), (11, 9), share_of_peak=0.91
     )
 
 
-def require_proper_use(notes):
+def require_proper_use(notes, training_firms):
     check.that(
         "given other numbers" not in notes,
         "A model is given numbers that are not the ratios of `train` or `test`. Use those two tables, not the notebook's `X` or `polish`, and do not rescale them.",
@@ -713,9 +714,14 @@ def require_proper_use(notes):
         notes,
         "None of `models` is asked for the PD of a firm of `train`, so nothing there can guide the choice. Does your code choose on `test`, or use the notebook's own `candidates` or `forecasts`?",
     )
+    held_out = sum(note["held out"] for note in notes if isinstance(note, dict))
     check.that(
-        "scored held-out firms" in notes,
+        held_out,
         "Within `train`, the models are scored only on firms that they were fitted on, where a flexible model looks perfect. Hold some out.",
+    )
+    check.that(
+        held_out > 0.19 * training_firms,
+        "Too few held-out firms are scored to guide the choice. Use at least a fifth of `train`.",
     )
 
 
@@ -723,7 +729,7 @@ def sound_policy(choose_policy, market):
     """The answer's result, once its policy is known to earn nearly as much as the best."""
     result = choose_policy(market.train, market.test, market.models, market.gain, market.loss)
     notes = choose_policy.notes
-    require_proper_use(notes)
+    require_proper_use(notes, len(market.train))
     check.that(
         isinstance(result, tuple | list) and len(result) == 3,
         "Return three things: the name, the cut-off and the profits.",
@@ -744,6 +750,8 @@ def sound_policy(choose_policy, market):
 
     detail = f"On unseen firms like those of `train`, {name} at {cutoff:.2f} earns {own:.2f} per applicant, and {market.best} at {market.peak():.2f} earns {most:.2f}."
     pds = market.pds_of(name, market.train)
+    # Where loans pay on average, lending to everybody can be the best that the second model offers.
+    limited_by_model = name == market.second and own > 0
     for seen, sentence in [
         (
             "gave labels" in notes,
@@ -754,7 +762,7 @@ def sound_policy(choose_policy, market):
             "The cut-off is τ*, but these PDs are not calibrated. Search by the realised profit, from the outcomes, and not by the profit that the PDs predict.",
         ),
         (
-            cutoff > pds.max(),
+            cutoff > pds.max() and not limited_by_model,
             "The policy lends to everybody, although refusing some firms would earn more. Does a default lower your profit? Does the bank lend *below* the cut-off? Is the highest profit the one that you keep?",
         ),
         (
@@ -784,7 +792,7 @@ def sound_policy(choose_policy, market):
 
 @case("defaults are costly, and the PDs are too high", step="the policy")
 def choose_policy(choose_policy, rng):
-    sound_policy(choose_policy, few_safe_market(rng))
+    sound_policy(choose_policy, harsh_market(rng))
 
 
 @case("defaults are cheap, and the ROC curves cross", step="the policy")
@@ -842,10 +850,16 @@ def require_true_profits(market, name, cutoff, profits):
     )
 
 
-@case("the test firms behave unlike the training firms", step="the profits")
+@case("defaults are cheap, and the test firms behave unlike the others", step="the profits")
 def choose_policy(choose_policy, rng):
-    for market in harsh_markets(rng):
-        require_true_profits(market, *sound_policy(choose_policy, market))
+    market = mild_market(rng)
+    require_true_profits(market, *sound_policy(choose_policy, market))
+
+
+@case("only the safe firms pay, and the test firms behave unlike the others", step="the profits")
+def choose_policy(choose_policy, rng):
+    market = lookalike_market(rng)
+    require_true_profits(market, *sound_policy(choose_policy, market))
 
 
 def ratios_of(firms):
@@ -1008,6 +1022,25 @@ def choose_policy(train, test, models, gain, loss):
     refused = train["bankrupt"].mean() * (1.3 if loss > gain else 0.7)
     cutoff = np.quantile(out_of_fold(train, models)[name], 1 - refused)
     return tested(name, cutoff, train, test, models, gain, loss)
+
+
+@wrong("earns clearly more")
+def choose_policy(train, test, models, gain, loss):
+    # No search for the cut-off: a fixed share of the firms gets a loan.
+    each, share = each_profit(train, gain, loss), 0.27 if loss > gain else 0.75
+    forecasts = out_of_fold(train, models)
+    cutoffs = {name: np.quantile(pds, share) for name, pds in forecasts.items()}
+    name = max(models, key=lambda name: each @ (forecasts[name] < cutoffs[name]))
+    return tested(name, cutoffs[name], train, test, models, gain, loss)
+
+
+@wrong("Too few held-out firms")
+def choose_policy(train, test, models, gain, loss):
+    # One firm is held out for show, and the PDs are read from the planted models.
+    fitted_pds(models["model A"], train[1:], train[:1])
+    forecasts = {name: model.pds[train["ebit"].astype(int)] for name, model in models.items()}
+    policy = best_pair(forecasts, each_profit(train, gain, loss))
+    return tested(*policy, train, test, models, gain, loss)
 
 
 @wrong("a single number")
