@@ -108,7 +108,7 @@ def edit(evidence: Evidence) -> Explanation | None:
     sentence = mend.sentence
     if mend.leaves is not None:
         first = evidence.telling_mistakes[mend.leaves].sentence
-        sentence = f"There seem to be two mistakes.\n1. {first}\n2. {sentence}"
+        sentence = f"{first}\nThere seems to be a second mistake. {sentence}"
     return Explanation(sentence, evidence.pointer(mend.place, mend.function))
 
 

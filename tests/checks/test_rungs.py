@@ -157,8 +157,8 @@ def test_a_slip_is_named_beside_a_listed_mistake(told):
     wrong = {"The logarithms are to base 10.": "def f(p): return np.log10(p).std()"}
     said = told("def f(p): return np.log10(p).var()", SPREAD, prices, wrong=wrong)
     assert said.startswith(
-        "There seem to be two mistakes.\n1. The logarithms are to base 10.\n"
-        "2. The variance and the standard deviation are confused.\nLook again at line 1"
+        "The logarithms are to base 10.\nThere seems to be a second mistake. "
+        "The variance and the standard deviation are confused.\nLook again at line 1"
     )
 
 
