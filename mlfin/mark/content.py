@@ -50,8 +50,10 @@ def content(
         shown = _as_html([cells[place]], hide)
     [scores] = unit_scores(book, unit.name, answer.student)
     same_cells = scores.scores.keys() == unit.points.keys()
+    above = _code_above(cells[:place])
     work = template("mark/work.html").render(
-        above=_outputs_above(cells[:place]),
+        above=[output for cell in above for output in cell["outputs"]],
+        has_code_above=bool(above),
         parts=exercise_scores(unit, scores) if same_cells else [],
         hide=hide,
     )
@@ -72,10 +74,10 @@ def _as_html(cells: list[Cell], hide: Callable[[str], str]) -> str:
     return cells_html(read_cells(json.dumps({"cells": theirs}).encode()) if theirs else [], hide)
 
 
-def _outputs_above(cells: list[Cell]) -> list[dict]:
-    """What the notebook shows after the last exercise, which is what a question is often about."""
+def _code_above(cells: list[Cell]) -> list[Cell]:
+    """The code cells after the last exercise. A question is often about what they show."""
     tests = [place for place, cell in enumerate(cells) if role(cell) is Role.TEST]
-    return [out for cell in cells[max(tests, default=0) + 1 :] for out in cell.get("outputs", ())]
+    return [cell for cell in cells[max(tests, default=0) + 1 :] if "outputs" in cell]
 
 
 def _remarks_below(cells: list[Cell]) -> list[str]:

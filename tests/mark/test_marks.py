@@ -1,5 +1,6 @@
 """Marks, rubrics, merges and held work, through what the page would send."""
 
+import json
 import tarfile
 from dataclasses import replace
 from itertools import groupby
@@ -13,7 +14,9 @@ from benchmarks import downloads
 from mlfin.mark import alike
 from mlfin.mark.changes import BadChange
 from mlfin.masters.reading import load_unit
+from mlfin.model import outputs
 from mlfin.model.errors import CourseError
+from mlfin.model.notebook import new_cell
 from mlfin.release import leaks
 from mlfin.store import gradebook, written
 from mlfin.store.folder import Course
@@ -300,3 +303,15 @@ def test_the_marks_of_a_folder_in_the_first_format_show(tmp_path):
     assert answer["mark"]["adjustment"] == given == 2.5
     assert answer["mark"]["comment"] == "Well argued."
     assert len(state["items"]) == 3 and "def " in ask(course, "content", answer)["work"]
+
+
+@pytest.mark.parametrize("printed", ["My result is 42.", ""])
+def test_the_marker_sees_the_saved_results_or_that_there_are_none(course, printed):
+    path = course.autograded(ONE, LESSON)
+    notebook = json.loads(path.read_bytes())
+    place = [cell["id"] for cell in notebook["cells"]].index(WRITTEN)
+    saved = [outputs.text(printed)] if printed else []
+    notebook["cells"].insert(place, new_cell("code", "show()", "mine") | {"outputs": saved})
+    path.write_text(json.dumps(notebook))
+    work = ask(course, "content", entry(ask(course, "state"), ONE))["work"]
+    assert ("no saved output" in work) == (not printed) and printed in work
