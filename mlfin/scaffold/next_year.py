@@ -70,7 +70,8 @@ def _lasting_rules(old: Course, drawn: set[str]) -> str:
     read_term_rules(old)
     text = old.deadlines.read_text(encoding="utf-8-sig") if old.deadlines.exists() else ""
     rules = tomllib.loads(text)
-    lines = [f"{key} = {_toml(rules[key])}" for key in ("timezone", *_POLICY) if key in rules]
+    general = [f"{key} = {_toml(rules[key])}" for key in ("timezone", *_POLICY) if key in rules]
+    lines: list[str] = []
 
     def line(text: str, *units: object) -> str:
         is_drawn = drawn.intersection(old.assessments([str(unit) for unit in units]))
@@ -90,8 +91,14 @@ def _lasting_rules(old: Course, drawn: set[str]) -> str:
             rule = f"{{ of = {_toml(resit['of'])}, cap_percent = {resit['cap_percent']} }}"
             lines.append(line(f"{_toml(unit)} = {rule}", unit, resit["of"]))
     guide = TEMPLATE.deadlines.read_text(encoding="utf-8")
-    kept = "\n".join(["# Kept from last year, without its dates and students.", *lines])
-    return f"{kept}\n\n{guide}" if lines else guide
+    # A line belongs to the last section above it, so the guide's own lines must come before those.
+    parts = [_as_kept(general), guide.strip(), _as_kept(lines[1:])]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _as_kept(lines: list[str]) -> str:
+    title = "# Kept from last year, without its dates and students. To change it, edit it here."
+    return "\n".join([title, *lines]) if lines else ""
 
 
 def _toml(value: object) -> str:

@@ -73,3 +73,14 @@ def test_a_folder_that_is_no_course_or_lies_inside_it_is_refused(course, tmp_pat
         create_from(tmp_path / "next", tmp_path)
     with pytest.raises(CourseError, match="is inside"):
         create_from(course.root / "next", course.root)
+
+
+def test_a_line_of_the_guide_can_be_switched_on_beside_the_kept_rules(course, unit, tmp_path):
+    course.deadlines.write_text('timezone = "Europe/Paris"\n[final]\nweights = { "02" = 10 }\n')
+    new = create_from(tmp_path / "next", course.root)
+    text = new.deadlines.read_text(encoding="utf-8")
+    for line in ["percent_per_day", "[units.02]", "due ="]:
+        text = text.replace(f"# {line}", line)
+    new.deadlines.write_text(text, encoding="utf-8")
+    rules = read_term_rules(new)
+    assert rules.units[unit.name].percent_per_day == 10 and rules.final.weights == {unit.name: 10}
