@@ -9,7 +9,7 @@ from mlfin.masters.reading import load_unit
 from mlfin.release import publish
 from mlfin.status.screen import status
 from mlfin.store.folder import read_files, write_whole
-from tests.term import copy_lesson, mlfin
+from tests.term import copy_lesson, mark, mlfin
 
 
 def screen(course):
@@ -56,3 +56,29 @@ def test_it_names_those_who_are_absent_or_failing_in_several_units(course, unit,
         batch.grade(course, grader, [(lesson, students)])
     course.deadlines.write_text('[units.03]\nexcused = ["ill"]\n')
     assert "in several units: 1 student\n weak: 02 at 0%, 03 absent\n" in screen(course)
+
+
+def test_feedback_is_due_again_once_a_mark_has_changed(course, unit, grader):
+    for student in ["s1", "s2"]:
+        work = filled(unit, {"u02-forecast": "Some words."})
+        write_whole(course.submitted(student, unit.name) / "work.ipynb", work)
+    batch.grade(course, grader, [(unit, ["s1", "s2"])])
+    for student in ["s1", "s2"]:
+        mark(course, student, 1)
+    mlfin(course, "feedback")
+    assert f"{unit.name} 2 2 - - 2" in screen(course)
+
+    mark(course, "s2", 2)
+    assert f"{unit.name} 2 2 - - 1" in screen(course)
+    assert f"Next: mlfin feedback {unit.name}" in screen(course)
+    mlfin(course, "feedback")
+    assert f"{unit.name} 2 2 - - 2" in screen(course)
+
+
+def test_a_lesson_that_was_passed_over_is_not_the_next_to_release(course, unit, grader):
+    copy_lesson(course, "01_earlier")
+    copy_lesson(course, "03_later")
+    write_whole(course.submitted("s1", unit.name) / "work.ipynb", filled(unit, {}))
+    batch.grade(course, grader, [(unit, ["s1"])])
+    mlfin(course, "feedback")
+    assert "Next: mlfin release 03_later" in screen(course)

@@ -17,6 +17,7 @@ from mlfin.store.autograded import with_pictures
 from mlfin.store.deadlines import read_term_rules
 from mlfin.store.fingerprints import grader_digest
 from mlfin.store.folder import Course, write_whole
+from mlfin.store.returned import note_pages
 from mlfin.store.roster import Roster
 from mlfin.store.scores import count_worded_otherwise
 
@@ -31,6 +32,8 @@ class UnitFeedback:
     unit: str
     pages: list[Path]
     notes: list[str]
+    #: The folders whose pages those are.
+    students: frozenset[str] = frozenset()
 
     def lines(self) -> list[str]:
         pages = counted(len(self.pages), "page")
@@ -51,6 +54,7 @@ def write_feedback(
             if has_results(course, book, name):
                 found = read_assessment(course, book, name, roster, term)
                 written = _write(course, found, chosen)
+                note_pages(course, book, name, written.students)
                 units = [form.grades.unit for form in found.forms]
                 behind = sum(count_worded_otherwise(book, u.name, grader_digest(u)) for u in units)
                 if behind:
@@ -75,19 +79,20 @@ def _write(course: Course, found: Assessment, chosen: Callable[[str], bool]) -> 
                 continue
             # The members of a group share one page.
             path = course.feedback(scores.student, name)
-            if chosen(scores.student) and path not in written:
+            if chosen(scores.student) and scores.student not in written:
                 shown = _with_pictures(course, unit, scores)
                 student = grade.enrolment.name
                 text = page(unit, shown, grade.lateness, student, form.problems, form.voided)
                 _renew(path, text.encode())
                 _copy_exchange_files(path, course.submitted(scores.student, unit.name))
-                written.add(path)
+                written.add(scores.student)
             if path.exists():
                 pages[grade.enrolment] = path
     notes = list(found.whole.notes)
     if unmarked := found.whole.unmarked:
         notes.append(f"Unmarked   {counted(unmarked, 'written answer')}, shown as such.")
-    return UnitFeedback(name, sorted(written), notes + write_pack(course, name, pages))
+    paths = sorted(course.feedback(student, name) for student in written)
+    return UnitFeedback(name, paths, notes + write_pack(course, name, pages), frozenset(written))
 
 
 def _with_pictures(course: Course, unit: Unit, scores: UnitScores) -> UnitScores:

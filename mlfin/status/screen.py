@@ -23,14 +23,14 @@ def status(course: Course) -> Iterator[str]:
     names = list(dict.fromkeys([*course.assessments(), *course.exams]))
     with gradebook.copy_of(course) if course.gradebook.exists() else nullcontext() as book:
         standings = [read_standing(course, book, name, roster, term) for name in names]
-    begun = [one for one in standings if one.released or one.collected]
+    begun = [one for one in standings if one.is_begun]
     if begun:
         yield from _table(begun)
         yield from (
             f"Held in {one.name}: {listed(sorted(one.held), 5)}" for one in begun if one.held
         )
         yield ""
-    if waiting := [one.name for one in standings if one not in begun]:
+    if waiting := [one.name for one in standings if not one.is_begun]:
         waiting.sort(key=lambda name: name not in course.exams)
         yield f"Not released: {listed(waiting, 3)}\n"
     yield from _behind(course, begun, term)
@@ -93,7 +93,11 @@ def _next_command(course: Course, standings: list[Standing]) -> str:
     for one in (one for one in standings if one.released and not one.collected):
         source = "DOWNLOAD.zip" if course.units_of(one.name) else "MARKS.csv"
         return f"mlfin collect {_quoted(one.name)} {source}, once the work is in"
-    for one in (one for one in standings if not (one.released or one.collected)):
+    # A lesson that was passed over is not next.
+    lessons_begun = (
+        n for n, one in enumerate(standings) if one.is_begun and one.name not in course.exams
+    )
+    for one in (one for one in standings[max(lessons_begun, default=0) :] if not one.is_begun):
         return f"mlfin release {_quoted(one.name)}"
     return "mlfin export -o term.xlsx"
 

@@ -12,8 +12,9 @@ from mlfin.model.enrolments import Enrolment
 from mlfin.store.enrolments import read_class_list
 from mlfin.store.folder import Course
 from mlfin.store.gradebook import Gradebook
+from mlfin.store.returned import with_current_pages
 from mlfin.store.roster import Roster
-from mlfin.store.totals import read_totals
+from mlfin.store.totals import Total, read_totals
 
 
 @dataclass
@@ -34,6 +35,10 @@ class Standing:
     excused: set[str] = field(default_factory=set)
 
     @property
+    def is_begun(self) -> bool:
+        return self.released or bool(self.collected)
+
+    @property
     def graded(self) -> set[str]:
         return self.collected - self.to_grade - self.held.keys()
 
@@ -49,12 +54,15 @@ def read_standing(
     for student, row in exam.marks.items() if exam else ():
         standing.shares[student] = sum(row.marks) / sum(course.exams[name].points)
     seen: set[str] = set()
+    totals: list[Total] = []
     for unit in course.units_of(name):
         students = standing.collected if unit == name else set(course.students(unit))
-        _add_unit(course, book, unit, students, standing)
+        own = [one for one in read_totals(book, unit) if one.student in students] if book else []
+        _add_unit(course, unit, students, own, standing)
+        totals += own
         standing.held |= dict.fromkeys(seen & students, name)
         seen |= students
-    standing.with_feedback = {s for s in standing.graded if course.feedback(s, name).exists()}
+    standing.with_feedback = standing.graded & with_current_pages(course, name, totals)
     standing.enrolments = read_class_list(course, name, roster).enrolments
     deadline = ClassDeadline(term, name, standing.enrolments)
     standing.excused = {one.id for one in standing.enrolments if deadline.excuses(one)}
@@ -63,12 +71,8 @@ def read_standing(
 
 
 def _add_unit(
-    course: Course, book: Gradebook | None, unit: str, students: set[str], standing: Standing
+    course: Course, unit: str, students: set[str], totals: list[Total], standing: Standing
 ) -> None:
-    if not book:
-        standing.to_grade |= students
-        return
-    totals = [total for total in read_totals(book, unit) if total.student in students]
     fingerprints = {total.student: total.fingerprint for total in totals}
     standing.to_grade |= students - fingerprints.keys() | _stale(course, unit, fingerprints)
     standing.held |= {total.student: unit for total in totals if total.problem}
