@@ -548,8 +548,8 @@ def degrees_of_freedom(rng):
     candidates = np.r_[rng.uniform(2.6, 3) * 1.15 ** np.arange(10), 30].round(2)
     yield "there is one year of returns", returns(250), candidates
     yield "there are many years of returns", returns(3001), candidates
-    yield "many returns are given as fractions", returns(1500) / 100, candidates
-    yield "there are many returns and unsorted candidates", returns(1501), np.roll(candidates, 1)
+    yield "many returns are given as fractions", returns(1000) / 100, candidates
+    yield "there are many returns and unsorted candidates", returns(1001), np.roll(candidates, 1)
     # The crash raises the variance of the sample far above that of its ordinary days.
     with_crash = rng.normal(0.3, 1, 250).round(2)
     with_crash[rng.integers(250)] = -rng.integers(22, 28)
@@ -659,6 +659,17 @@ def degrees_of_freedom(returns, candidates):
     return candidates[log_likelihoods(returns, candidates).argmin()]
 
 
+@wrong("That is the highest log-likelihood. Return the candidate that has it.")
+def degrees_of_freedom(returns, candidates):
+    return log_likelihoods(returns, candidates).max()
+
+
+@wrong("The returns are no longer standardised, so the result depends on their units and mean.")
+def degrees_of_freedom(returns, candidates):
+    nus = candidates[:, None]
+    return candidates[stats.t.logpdf(returns, nus, scale=np.sqrt(1 - 2 / nus)).sum(axis=1).argmax()]
+
+
 @wrong("That is a position in `candidates`. Return the value that stands there.")
 def degrees_of_freedom(returns, candidates):
     return log_likelihoods(returns, candidates).argmax()
@@ -680,14 +691,17 @@ def degrees_of_freedom(returns, candidates):
 # Exercise 6: planted waves, whose best curve is known.
 
 
-def wave(rng, peak_day, height, idle_column=False):
+def wave(rng, peak_day, height, ripple=False):
     """Features of a family that is drawn afresh, and the means of one curve of that family."""
     time = np.arange(1, rng.integers(90, 120)) / peak_day
     slow, fast = rng.uniform(0.3, 0.6), rng.uniform(1.4, 2)
     features = np.column_stack([time**slow, time**fast])
     means = height * np.exp(3 * (features - 1) @ [1 / slow, -1 / fast])
-    if idle_column:
-        features = np.column_stack([np.cos(20 * time), features])
+    if ripple:
+        # A third column, in any position, whose crest falls on the day of the peak.
+        crests = np.cos(20 * (time - 1))
+        means *= np.exp(rng.uniform(0.1, 0.2) * (crests - 1))
+        features = rng.permutation(np.c_[features, crests], axis=1)
     return features, means
 
 
@@ -717,7 +731,7 @@ def column(table, name, rows):
 
 
 def near(got, wanted):
-    """Wide enough for an average over n - 3 days, as some textbooks take it."""
+    """Wide enough for an average over n less the number of coefficients, as in some textbooks."""
     return abs(got / wanted - 1) < 0.08
 
 
@@ -750,7 +764,7 @@ def refuse_penalty(forecast_peaks, cases, last, features, height, found):
 @case("the counts lie on a curve, and its peak has passed", step="the peak")
 def forecast_peaks(forecast_peaks, rng):
     peak_day, height = rng.integers(28, 40), rng.integers(3000, 7000)
-    features, means = wave(rng, peak_day, height, idle_column=True)
+    features, means = wave(rng, peak_day, height, ripple=True)
     cases, last = counted(means), int(rng.integers(55, 65))
     day, top = one_peak(forecast_peaks, cases, last, features)
     found = (
@@ -873,9 +887,10 @@ def forecast_peaks(forecast_peaks, rng):
         "A forecast ignores the first days. Fit the curve to all the days that are known.",
     )
     # A rule of thumb could pass the tests above, but only a fit can see a peak that lies ahead.
-    _, ahead = one_peak(forecast_peaks, counted(100 * means), 14, features)
+    features, means = wave(rng, rng.integers(32, 36), rng.integers(300_000, 700_000), ripple=True)
+    _, ahead = one_peak(forecast_peaks, counted(means), 20, features)
     check.that(
-        abs(ahead / (100 * means.max()) - 1) < 0.02,
+        abs(ahead / means.max() - 1) < 0.02,
         "The forecasts are far from the true peak. Get the peak right first.",
     )
 
@@ -883,19 +898,22 @@ def forecast_peaks(forecast_peaks, rng):
 @case("the scatter around the curve is known", step="the dispersion")
 def forecast_peaks(forecast_peaks, rng):
     for size, last_days in [(rng.uniform(0.3, 0.6), [45, 60]), (rng.uniform(0.02, 0.05), [60])]:
-        features, means = wave(rng, rng.integers(26, 34), rng.integers(3000, 7000))
+        # Where the scatter is small, only a fit to all the features can tell it from the ripple.
+        features, means = wave(rng, rng.integers(26, 34), rng.integers(3000, 7000), size < 0.1)
         means = means[:60]
         cases = with_noise(rng, features, means, size)
         truth = stats.chisquare(cases, means * cases.sum() / means.sum()).statistic / 60
         table = forecast_peaks(np.r_[cases, np.full(len(features) - 60, 9000)], last_days, features)
         *earlier, got = column(table, "dispersion", len(last_days))
         found = f"It gave {got:,.1f}, and the true dispersion is {truth:,.1f}."
+        squares = (cases - means) ** 2
         for mistaken, sentence in [
             (60 * truth, "That is a sum over the days. The dispersion is an average."),
             (truth**0.5, "That is the square root of the dispersion."),
+            (squares.mean(), "Each squared error must be divided by that day's fitted mean."),
             (
-                np.mean((cases - means) ** 2),
-                "Each squared error must be divided by that day's fitted mean.",
+                np.mean(squares / means**2),
+                "Each squared error is divided by the square of the fitted mean. Divide by the mean itself.",
             ),
         ]:
             # Near a dispersion of 1, a slightly wrong fit could give the same number.
@@ -906,7 +924,12 @@ def forecast_peaks(forecast_peaks, rng):
             "That is the counts' variance over their mean. Compare each count with its own day's fitted mean.",
             found,
         )
-        ratio_of_averages = np.mean((cases - means) ** 2) / means.mean()
+        check.that(
+            near(got, truth) or abs(got / np.mean(squares / cases.clip(1)) - 1) > 0.005,
+            "Each squared error is divided by that day's count. Divide by its fitted mean.",
+            found,
+        )
+        ratio_of_averages = squares.mean() / means.mean()
         check.that(
             near(got, truth) or abs(got / ratio_of_averages - 1) > 0.005,
             "The average squared error is divided by the average of the means. Divide day by day, and only then average.",
@@ -972,7 +995,7 @@ def forecast_peaks(cases, last_days, features):
 
 @right
 def forecast_peaks(cases, last_days, features):
-    return peak_table(cases, last_days, features, by_optimiser, lambda e: e.sum() / (len(e) - 3))
+    return peak_table(cases, last_days, features, by_optimiser, lambda e: e.sum() / (len(e) - 4))
 
 
 @right
@@ -1025,6 +1048,20 @@ def forecast_peaks(cases, last_days, features):
 @wrong("all the columns")
 def forecast_peaks(cases, last_days, features):
     return peak_table(cases, last_days, features[:, :2])
+
+
+@wrong("all the columns")
+def forecast_peaks(cases, last_days, features):
+    return peak_table(cases, last_days, features[:, -2:])
+
+
+@wrong("divided by that day's count")
+def forecast_peaks(cases, last_days, features):
+    spreads = []
+    for last in last_days:
+        known = cases[:last]
+        spreads.append(np.mean((known - by_reweighting(features, known)[:last]) ** 2 / known))
+    return peak_table(cases, last_days, features).assign(dispersion=spreads)
 
 
 @wrong("Extend the fitted curve")
