@@ -437,6 +437,21 @@ def arrears_forecast(fitted, X, balances, statuses):
     return dict(zip(statuses, balances @ fitted.predict_proba(X)))
 
 
+@wrong(
+    "The balances are sorted but the probabilities are not, so they belong to other clients. The first fault remains too."
+)
+def arrears_forecast(fitted, X, balances, statuses):
+    return dict(zip(statuses, np.sort(balances)[::-1] @ fitted.predict_proba(X)))
+
+
+@wrong(
+    "Each status's probabilities now add up to 1 over the clients. It was right that each client's add up to 1, and the fault is in another step."
+)
+def arrears_forecast(fitted, X, balances, statuses):
+    floored = np.maximum(fitted.predict_proba(X), 1e-12)
+    return dict(zip(statuses, balances @ floored / floored.sum(axis=0)))
+
+
 @wrong("Swapping two columns suits one list of statuses only. Ask the model for its own order.")
 def arrears_forecast(fitted, X, balances, statuses):
     totals = balances @ fitted.predict_proba(X)
@@ -629,7 +644,10 @@ class Trial:
         everyone = size + rng.integers(50, 80)
         self.new_clients = np.arange(size, everyone)
         self.troubles = np.ones(everyone, int) if guessing else rng.integers(1, 4, everyone)
-        self.risks = rng.random(everyone) ** rng.uniform(1.5, 4)
+        self.risks = rng.random(everyone) ** rng.uniform(1.5, 2.5)
+        if not guessing:
+            # The model underrates the late clients, so each action must meet its own client's status.
+            self.risks[np.flatnonzero(self.outcomes)] **= rng.uniform(2, 4)
         features = pd.DataFrame(
             rng.random((everyone, 2)), rng.permutation(everyone), ["usage", "limit"]
         ).assign(account=FIRST_NUMBER + np.arange(everyone))
@@ -690,6 +708,12 @@ class Trial:
         clients = self.held_out("clients")
         spent = pd.Series(self.costs_of(clients, self.held_out("risks")))
         return spent.groupby(self.outcomes[clients]).mean().reindex(self.outcomes).mean()
+
+    def unmatched_cost(self):
+        """The average cost when every held-out client's action meets every client's status."""
+        clients = self.held_out("clients")
+        chosen = self.prices(clients, self.held_out("risks")).argmin(axis=1)
+        return self.cost_table[self.outcomes[clients]].mean(axis=0)[chosen].mean()
 
     def set_costs(self):
         sets = self.held_out_sets()
@@ -808,6 +832,11 @@ def explain_wrong_budget(trial):
     check.that(
         not trial.budget_is(trial.pooled_cost("misaligned")),
         "For the held-out clients, the probabilities meet the wrong rows of `costs`. Their columns follow the model's classes, just as for the new clients.",
+        detail,
+    )
+    check.that(
+        not trial.budget_is(trial.unmatched_cost()),
+        "Every action is priced with every client's status, as `costs.loc[statuses, actions]` does. Each client needs one cost, from their own status and their own action.",
         detail,
     )
     check.that(
@@ -1064,6 +1093,21 @@ def plan_collections(model, history, clients, costs):
     train, test = train_test_split(history, random_state=1)
     budget = expected_costs(fitted_on(model, train), test, costs).min(axis=1).mean()
     return new_actions(model, history, clients, costs), budget
+
+
+@wrong("priced with every client's status")
+def plan_collections(model, history, clients, costs):
+    train, test = train_test_split(history, random_state=1)
+    chosen = by_expected_cost(fitted_on(model, train), test, costs)
+    budget = costs.loc[test["status"], chosen].to_numpy().mean()
+    return new_actions(model, history, clients, costs), budget
+
+
+@wrong("not what the held-out clients' cheapest actions really cost")
+def plan_collections(model, history, clients, costs):
+    # Clients are held out for show, and the new clients' actions meet the history's statuses.
+    actions, _ = one_split(model, history, clients, costs)
+    return actions, costs.loc[history["status"], actions].to_numpy().mean()
 
 
 @wrong("a total over many clients")
