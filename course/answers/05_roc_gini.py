@@ -861,10 +861,14 @@ def variance_left(shift):
     return 12 * (auc * (1 - auc) - 2 * special.owens_t(shift / np.sqrt(2), 1 / np.sqrt(3)))
 
 
-def unequal_contest(compare, rng):
+def unequal_contest(compare, rng, challenger_wins=False):
     defaulted = sorted_outcomes(rng, 300, 400)
     shifts = np.array([rng.uniform(1.8, 2.8), rng.uniform(-1, 0.2)])
-    old_risks, new_risks = rng.normal(size=(2, len(defaulted))) + np.outer(shifts, defaulted)
+    if challenger_wins:
+        shifts = np.array([rng.uniform(-0.6, 0.3), rng.uniform(0.9, 1.6)])
+    risks = rng.normal(size=(2, len(defaulted))) + np.outer(shifts, defaulted)
+    # Each model's PDs have a level and a skew of their own, so only their order shows its Gini.
+    old_risks, new_risks = risks * rng.uniform(1, 3, (2, 1)) - rng.uniform(0, 8, (2, 1))
     share_of_luck = np.sqrt(variance_left(shifts).mean())
     return run_contest(compare, rng, defaulted, old_risks, new_risks, share_of_luck)
 
@@ -898,9 +902,7 @@ def width_for_guesses(held_out):
     return 2 * 1.96 * np.sqrt(2 * variance_of_one_gini)
 
 
-@case("the challenger is clearly worse than the incumbent", step="the lead")
-def compare(compare, rng):
-    contest = unequal_contest(compare, rng)
+def require_the_lead(contest):
     lead, truth = contest.lead, contest.pooled_lead
     if abs(lead - truth) < 0.06:
         return
@@ -918,6 +920,11 @@ def compare(compare, rng):
         contest.detail(),
     )
     check.that(
+        abs(lead / 100 - truth) > 0.06,
+        "The lead is in per cent. Give it as a difference of two Ginis, each between −1 and 1.",
+        contest.detail(),
+    )
+    check.that(
         abs(lead - truth / 2) > 0.03,
         "The lead is half of the true one. That is a difference in AUC, not in Gini.",
         contest.detail(),
@@ -927,6 +934,16 @@ def compare(compare, rng):
         "The lead is not the difference between the Ginis of the held-out PDs. Keep each PD beside its own firm's outcome, and do not round it or apply a cut-off.",
         contest.detail(),
     )
+
+
+@case("the challenger is clearly worse than the incumbent", step="the lead")
+def compare(compare, rng):
+    require_the_lead(unequal_contest(compare, rng))
+
+
+@case("the challenger is clearly better than the incumbent", step="the lead")
+def compare(compare, rng):
+    require_the_lead(unequal_contest(compare, rng, challenger_wins=True))
 
 
 @case("both models guess, so that any lead is luck", step="the lead")
@@ -997,10 +1014,14 @@ def sound_margins(contest):
 
 def follows_the_sets(contests):
     """Whether the width is the same multiple of the spread of the sets' leads on every table."""
-    if any(len(contest.set_leads) < 2 for contest in contests):
-        return False
-    margins = [contest.margin_in_spreads() for contest in contests]
-    return max(margins) < 1.1 * min(margins)
+    margins = []
+    for contest in contests:
+        if len(contest.set_leads) < 2:
+            return False
+        margins.append(contest.margin_in_spreads())
+        if not max(margins) < 1.1 * min(margins):
+            return False
+    return True
 
 
 ONE_FOLD = "The interval shows how the lead varies from one small fold or split to another. Your lead rests on all of them together, so it is known more precisely than that."
@@ -1195,6 +1216,26 @@ def compare(firms, incumbent, challenger):
 @wrong("wrong sign")
 def compare(firms, incumbent, challenger):
     return delong(*held_out_scores(firms, challenger, incumbent))
+
+
+@wrong("wrong sign")
+def compare(firms, incumbent, challenger):
+    lead, interval = delong(*held_out_scores(firms, incumbent, challenger))
+    return -abs(lead), interval
+
+
+@wrong("in per cent")
+def compare(firms, incumbent, challenger):
+    lead, (low, high) = delong(*held_out_scores(firms, incumbent, challenger))
+    return 100 * lead, (100 * low, 100 * high)
+
+
+@wrong("The lead is")
+def compare(firms, incumbent, challenger):
+    # A correlation with a fudge factor stands in for a Gini.
+    y, old, new = held_out_scores(firms, incumbent, challenger)
+    lead = 1.1 * (np.corrcoef(y, new)[0, 1] - np.corrcoef(y, old)[0, 1])
+    return lead, (lead - 0.1, lead + 0.1)
 
 
 @wrong("difference in AUC")
