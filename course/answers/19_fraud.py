@@ -338,22 +338,32 @@ def follows(found, truth):
     return np.ptp(found) > 0 and np.corrcoef(found, truth)[0, 1] > 0.5
 
 
-def invented_night(rng, weight):
-    """The past, some later payments with their true probabilities, and the frauds' shift."""
-    shift, fraud_share = invented_shift(rng, 0.8), rng.uniform(0.15, 0.25)
-    past = invented_rows(rng, 2400, fraud_share, shift, weight)
-    later = rng.normal(size=(600, 28)).round(2)
+def new_seed(rng):
+    return rng.integers(2**32)
+
+
+@cache
+def invented_night(seed, weight, is_corrupt=False):
+    """The past, 600 ordinary payments and then 20 obvious frauds, and the truth for the 600."""
+    rng = np.random.default_rng(seed)
+    shift, fraud_share = invented_shift(rng, 0.8), rng.uniform(0.2, 0.3)
+    past = invented_rows(rng, 1800, fraud_share, shift, weight)
+    if is_corrupt:
+        rows = rng.choice(past.index[past["fraud"] == 1], 2, replace=False)
+        for row, column in zip(rows, np.flatnonzero(shift)):
+            past.iloc[row, column] = -np.sign(shift[column]) * rng.integers(5000, 9999)
+    ordinary = rng.normal(size=(600, 28)).round(2)
+    later = pd.DataFrame(np.vstack([ordinary, ordinary[:20] + 10 * shift]), columns=COMPONENTS)
     prior = np.log(fraud_share / (1 - fraud_share) / weight)
-    return past, later, special.expit(prior + (later - shift / 2) @ shift), shift
+    return past, later, special.expit(prior + (ordinary - shift / 2) @ shift)
 
 
 @case("the file keeps another share of the genuine payments")
 def nightly_probabilities(nightly_probabilities, rng):
     weight = rng.integers(25, 40)
-    past, ordinary, truth, shift = invented_night(rng, weight)
-    later = pd.DataFrame(np.vstack([ordinary, ordinary[:20] + 10 * shift]), columns=COMPONENTS)
+    past, later, truth = invented_night(new_seed(rng), weight)
     found = require_probabilities(nightly_probabilities, past, later)
-    found, obvious_frauds = np.split(found, [len(ordinary)])
+    found, obvious_frauds = np.split(found, [len(truth)])
     check.that(
         not 1.7 < found.sum() / truth.sum() < 2.5,
         "The probabilities add up to about twice too many frauds. If the job still drops half of the genuine rows, is that undone as well as the file's own sampling?",
@@ -369,13 +379,8 @@ def nightly_probabilities(nightly_probabilities, rng):
         f"Their mean probability is {obvious_frauds.mean():.2f}.",
     )
 
-    past, later, truth, shift = invented_night(rng, 2)
-    corrupt = rng.choice(past.index[past["fraud"] == 1], 2, replace=False)
-    for row, column in zip(corrupt, np.flatnonzero(shift)):
-        past.iloc[row, column] = -np.sign(shift[column]) * rng.integers(5000, 9999)
-    found = require_probabilities(
-        nightly_probabilities, past, pd.DataFrame(later, columns=COMPONENTS)
-    )
+    past, later, truth = invented_night(new_seed(rng), 2, is_corrupt=True)
+    found = require_probabilities(nightly_probabilities, past, later)[: len(truth)]
     check.that(
         follows(found, truth),
         "Two corrupt values in `past` ruin the probabilities. The job coped with those as it was given, so keep the part of it that did so.",
@@ -576,17 +581,13 @@ def checked_entry(method, contest):
     return share_stopped(contest.later, score, contest.capacity), forecast
 
 
-def new_seed(rng):
-    return rng.integers(2**32)
-
-
 @cache
-def invented_contest(seed, reviews_per_fraud=0.36, disguised=0):
+def invented_contest(seed, size=2400, reviews_per_fraud=0.36, disguised=0):
     rng = np.random.default_rng(seed)
     shift, fraud_share = invented_shift(rng, 3.5), rng.uniform(0.25, 0.35)
     past, later = (
-        invented_rows(rng, size, fraud_share, shift, 5, disguised, strange=0.1)
-        for size in [2400, 1500]
+        invented_rows(rng, rows, fraud_share, shift, 5, disguised, strange=0.1)
+        for rows in [size, size // 2]
     )
     reviews = rng.uniform(0.95, 1.05) * reviews_per_fraud * later["fraud"].sum()
     return Contest(past, later, reviews / later["weight"].sum())
@@ -668,9 +669,11 @@ def odd_payment_contest(seed, sign):
 
 
 def require_unfitted_rows(method, seed):
-    _, forecast = checked_entry(method, odd_payment_contest(seed, 1))
-    if forecast >= 0.6:  # An honest trial may find a payment by luck, but not its mirror image.
-        _, forecast = checked_entry(method, odd_payment_contest(seed, -1))
+    """An honest trial may find an odd payment by luck, so its mirror image and another day follow."""
+    for day, sign in [(seed, 1), (seed, -1), (seed + 1, 1), (seed + 1, -1)]:
+        _, forecast = checked_entry(method, odd_payment_contest(day, sign))
+        if forecast < 0.6:
+            break
     check.that(
         forecast < 0.6,
         "The forecast counts on catching a large fraud that resembles no other. Is it measured on rows that the model was not fitted on?",
@@ -693,7 +696,7 @@ def rank_payments(rank_payments, rng):
     )
     missed = "The forecast misses the result by more than 0.2. Is it the share of the fraud money that this method stops, measured on `past` at the given `capacity`?"
     require_close(own, forecast, missed)
-    small_team = invented_contest(new_seed(rng), reviews_per_fraud=rng.uniform(0.06, 0.1))
+    small_team = invented_contest(new_seed(rng), 1200, reviews_per_fraud=rng.uniform(0.06, 0.1))
     require_close(*checked_entry(rank_payments, small_team), missed)
     well_hidden = invented_contest(new_seed(rng), disguised=rng.uniform(0.8, 0.9))
     require_close(

@@ -51,13 +51,22 @@ def require_total(found, truth, weight):
     check.that(ratio > 1 / 1.6, "The probabilities add up to too few frauds. Is each sampling undone exactly once, with this table's weights?", detail)
 def follows(found, truth):
     return np.ptp(found) > 0 and np.corrcoef(found, truth)[0, 1] > 0.5
-def invented_night(rng, weight):
-    """The past, some later payments with their true probabilities, and the frauds' shift."""
-    shift, fraud_share = (invented_shift(rng, 0.8), rng.uniform(0.15, 0.25))
-    past = invented_rows(rng, 2400, fraud_share, shift, weight)
-    later = rng.normal(size=(600, 28)).round(2)
+def new_seed(rng):
+    return rng.integers(2 ** 32)
+@cache
+def invented_night(seed, weight, is_corrupt=False):
+    """The past, 600 ordinary payments and then 20 obvious frauds, and the truth for the 600."""
+    rng = np.random.default_rng(seed)
+    shift, fraud_share = (invented_shift(rng, 0.8), rng.uniform(0.2, 0.3))
+    past = invented_rows(rng, 1800, fraud_share, shift, weight)
+    if is_corrupt:
+        rows = rng.choice(past.index[past['fraud'] == 1], 2, replace=False)
+        for row, column in zip(rows, np.flatnonzero(shift)):
+            past.iloc[row, column] = -np.sign(shift[column]) * rng.integers(5000, 9999)
+    ordinary = rng.normal(size=(600, 28)).round(2)
+    later = pd.DataFrame(np.vstack([ordinary, ordinary[:20] + 10 * shift]), columns=COMPONENTS)
     prior = np.log(fraud_share / (1 - fraud_share) / weight)
-    return (past, later, special.expit(prior + (later - shift / 2) @ shift), shift)
+    return (past, later, special.expit(prior + (ordinary - shift / 2) @ shift))
 def weighted_chances(past, later, strength=1.0):
     model = LogisticRegression(C=strength, solver='newton-cholesky')
     model.fit(past[COMPONENTS], past['fraud'], sample_weight=past['weight'])
@@ -94,13 +103,11 @@ def checked_entry(method, contest):
     check.that(np.shape(score) == (len(contest.later),) and (not pd.isna(score).any()), 'The first part of the pair must hold one score for each row of `later`, with none missing.')
     check.that(np.ndim(forecast) == 0 and 0 <= forecast <= 1, 'The forecast must be one number between 0 and 1: a share of the fraud money.')
     return (share_stopped(contest.later, score, contest.capacity), forecast)
-def new_seed(rng):
-    return rng.integers(2 ** 32)
 @cache
-def invented_contest(seed, reviews_per_fraud=0.36, disguised=0):
+def invented_contest(seed, size=2400, reviews_per_fraud=0.36, disguised=0):
     rng = np.random.default_rng(seed)
     shift, fraud_share = (invented_shift(rng, 3.5), rng.uniform(0.25, 0.35))
-    past, later = (invented_rows(rng, size, fraud_share, shift, 5, disguised, strange=0.1) for size in [2400, 1500])
+    past, later = (invented_rows(rng, rows, fraud_share, shift, 5, disguised, strange=0.1) for rows in [size, size // 2])
     reviews = rng.uniform(0.95, 1.05) * reviews_per_fraud * later['fraud'].sum()
     return Contest(past, later, reviews / later['weight'].sum())
 def require_learning(method, rng):
@@ -134,9 +141,11 @@ def odd_payment_contest(seed, sign):
         past.loc[row, columns] = sign * rng.choice([-6.0, 6.0], 14)
     return Contest(past, later, 0.004)
 def require_unfitted_rows(method, seed):
-    _, forecast = checked_entry(method, odd_payment_contest(seed, 1))
-    if forecast >= 0.6:
-        _, forecast = checked_entry(method, odd_payment_contest(seed, -1))
+    """An honest trial may find an odd payment by luck, so its mirror image and another day follow."""
+    for day, sign in [(seed, 1), (seed, -1), (seed + 1, 1), (seed + 1, -1)]:
+        _, forecast = checked_entry(method, odd_payment_contest(day, sign))
+        if forecast < 0.6:
+            break
     check.that(forecast < 0.6, 'The forecast counts on catching a large fraud that resembles no other. Is it measured on rows that the model was not fitted on?', f'It was {forecast:.2f}, where nothing revealed fraud.')
 def require_close(result, forecast, sentence):
     detail = f'It was {forecast:.2f}, and the result was {result:.2f}.'
@@ -167,19 +176,15 @@ def _examples_3(rng):
     yield ('some probabilities are 0 or 1', np.array([0, rng.integers(1, 9) / 10, 1]), 0.25)
 def _case_4(nightly_probabilities, rng):
     weight = rng.integers(25, 40)
-    past, ordinary, truth, shift = invented_night(rng, weight)
-    later = pd.DataFrame(np.vstack([ordinary, ordinary[:20] + 10 * shift]), columns=COMPONENTS)
+    past, later, truth = invented_night(new_seed(rng), weight)
     found = require_probabilities(nightly_probabilities, past, later)
-    found, obvious_frauds = np.split(found, [len(ordinary)])
+    found, obvious_frauds = np.split(found, [len(truth)])
     check.that(not 1.7 < found.sum() / truth.sum() < 2.5, "The probabilities add up to about twice too many frauds. If the job still drops half of the genuine rows, is that undone as well as the file's own sampling?")
     require_total(found, truth, weight)
     check.that(follows(found, truth), "The total is right, but the probabilities do not follow each payment's risk.")
     check.that(obvious_frauds.mean() > 0.25, 'Obvious frauds get a low probability. Does the correction scale the probabilities, where it should scale the odds?', f'Their mean probability is {obvious_frauds.mean():.2f}.')
-    past, later, truth, shift = invented_night(rng, 2)
-    corrupt = rng.choice(past.index[past['fraud'] == 1], 2, replace=False)
-    for row, column in zip(corrupt, np.flatnonzero(shift)):
-        past.iloc[row, column] = -np.sign(shift[column]) * rng.integers(5000, 9999)
-    found = require_probabilities(nightly_probabilities, past, pd.DataFrame(later, columns=COMPONENTS))
+    past, later, truth = invented_night(new_seed(rng), 2, is_corrupt=True)
+    found = require_probabilities(nightly_probabilities, past, later)[:len(truth)]
     check.that(follows(found, truth), 'Two corrupt values in `past` ruin the probabilities. The job coped with those as it was given, so keep the part of it that did so.')
     require_total(found, truth, 2)
 def _examples_5(rng):
@@ -204,7 +209,7 @@ def _case_9(rank_payments, rng):
     check.that(own < 0.3 or not own / 30 < forecast < own / 8, 'The forecast is a small fraction of the result. `money_stopped` gives one share for each hour: are they added up, and is the given `capacity` used?', f'It was {forecast:.2f}, and the result was {own:.2f}.')
     missed = 'The forecast misses the result by more than 0.2. Is it the share of the fraud money that this method stops, measured on `past` at the given `capacity`?'
     require_close(own, forecast, missed)
-    small_team = invented_contest(new_seed(rng), reviews_per_fraud=rng.uniform(0.06, 0.1))
+    small_team = invented_contest(new_seed(rng), 1200, reviews_per_fraud=rng.uniform(0.06, 0.1))
     require_close(*checked_entry(rank_payments, small_team), missed)
     well_hidden = invented_contest(new_seed(rng), disguised=rng.uniform(0.8, 0.9))
     require_close(*checked_entry(rank_payments, well_hidden), 'On a day when most of the large frauds look genuine, the forecast is far from the result. Is it the share of the fraud money that the method really stops, on rows of `past` that it was not fitted on?')
