@@ -472,20 +472,19 @@ class Nearest(BaseEstimator):
 
 @examples
 def choose_and_test(rng):
-    models = [Slope(0), Slope(1), Slope(2), Nearest(), Slope(3)]
+    models = [Slope(0), Slope(1), Nearest(), Slope(2)]
     [naming] = rng.spawn(1)
     shuffled = KFold(2, shuffle=True, random_state=int(rng.integers(100)))
     forward = TimeSeriesSplit(2, max_train_size=2)
     for clause, test, strength, splitter in [
         ("the test rows come first, and follow another pattern", np.arange(8), 2, shuffled),
         ("the test rows are scattered", rng.permutation(16)[:7], 0, shuffled),
-        ("the test rows are scattered, and the folds differ", rng.permutation(16)[:7], 0, forward),
-        ("the test rows come last", np.arange(9, 16), 0, forward),
+        ("the test rows come last, and the folds differ", np.arange(9, 16), 0, forward),
     ]:
-        X, y = rng.normal(size=(16, 4)).round(2), rng.normal(size=16).round(2)
-        usual, in_the_test = X[:, rng.permutation(4)[:2]].T
+        X, y = rng.normal(size=(16, 3)).round(2), rng.normal(size=16).round(2)
+        usual, in_the_test = X[:, rng.permutation(3)[:2]].T
         y += strength * np.where(np.isin(np.arange(16), test), 3 * in_the_test, usual)
-        candidates = dict(zip(naming.permutation(list("abcde")).tolist(), models))
+        candidates = dict(zip(naming.permutation(list("abcd")).tolist(), models))
         yield clause, candidates, X, y, test, splitter
 
 
@@ -595,6 +594,12 @@ def choose_and_test(candidates, X, y, test, splitter):
     return name, tested(candidates, X, y, test)[name]
 
 
+@wrong("The candidate is chosen by its best single fold. Choose by the mean over the folds.")
+def choose_and_test(candidates, X, y, test, splitter):
+    name = fold_scores(candidates, X, y, other_rows(y, test), splitter).max().idxmax()
+    return name, tested(candidates, X, y, test)[name]
+
+
 @wrong("The chosen model is fitted on one fold's training rows only. Refit it on all the others.")
 def choose_and_test(candidates, X, y, test, splitter):
     name, others = validated(candidates, X, y, test, splitter).idxmax(), other_rows(y, test)
@@ -607,21 +612,26 @@ def choose_and_test(candidates, X, y, test, splitter):
 UNKNOWN = -1
 
 
+def habit(columns, days):
+    """A fixed series of calls, +1 or −1, which differs from one set of columns to the next."""
+    return np.random.default_rng(columns).choice([-1, 1], days)
+
+
 class Watched(RegressorMixin, BaseEstimator):
     """Recognises each return by its size, and reports what it is fitted on and asked for.
 
-    It guesses, with fresh luck for every fit. But with the columns `early` it can forecast the
-    days before `first`, and with the columns `late` the others. The columns `hindsight` know
-    each day that does not come after their training days.
+    It guesses, with fresh luck for every fit. If it is `steady`, it follows its columns' habit on
+    the days after its training days. The columns `hindsight` know all the other days.
     """
 
-    def __init__(self, returns, target, first, early=None, late=None, hindsight=None):
+    def __init__(self, returns, target, steady=False, hindsight=None):
         self.returns = returns
         self.target = target
-        self.first = first
-        self.early = early
-        self.late = late
+        self.steady = steady
         self.hindsight = hindsight
+
+    def __sklearn_clone__(self):
+        return Watched(self.returns, self.target, self.steady, self.hindsight)
 
     def locate(self, X):
         """The day of each row of X, and the columns that X holds."""
@@ -660,14 +670,14 @@ class Watched(RegressorMixin, BaseEstimator):
         days = np.minimum(feature_days + 1, len(self.returns) - 1)
         rng = np.random.default_rng([len(self.days_), abs(self.days_.sum()), *self.columns_])
         luck = rng.uniform(-1, 1, len(self.returns))[days]
-        is_ahead = days > self.days_.max()
-        if self.columns_ == self.early:
-            knows = is_ahead & (days < self.first)
-        elif self.columns_ == self.late:
-            knows = is_ahead & (days >= self.first)
-        else:
-            knows = ~is_ahead & (self.columns_ == self.hindsight)
-        values = np.where(knows, self.returns[days, self.target], np.sign(luck)) * (1 + luck / 100)
+        is_ahead, outcomes = days > self.days_.max(), self.returns[days, self.target]
+        values = np.sign(luck)
+        if self.steady:
+            calls = habit(self.columns_, len(self.returns))[days]
+            values = np.where(is_ahead, calls * np.abs(outcomes), values)
+        if self.columns_ == self.hindsight:
+            values = np.where(is_ahead, values, outcomes)
+        values = values * (1 + luck / 100)
         check.note(
             {
                 "event": "asked",
@@ -681,11 +691,15 @@ class Watched(RegressorMixin, BaseEstimator):
         )
         return values
 
+    def score(self, X, y):
+        y = np.ravel(y)
+        return 1 - np.mean((y - self.predict(X)) ** 2) / y.var()
+
 
 def planted_markets(rng, test_days):
     """A table of noise, and the row at which its test begins."""
     first = int(rng.integers(150, 180))
-    dates = pd.bdate_range("2015-01-05", periods=first + test_days, name="date")
+    dates = pd.date_range("2015-01-05", periods=first + test_days, name="date")
     names = rng.permutation(["ISE_TL", "SP", "DAX", "FTSE", "NIKKEI"]).tolist()
     return pd.DataFrame(rng.normal(size=(len(dates), 5)), dates, names), first
 
@@ -777,7 +791,7 @@ def require_a_walk_forward(notes, forecasts, first, columns):
         for holds, sentence in [
             (
                 note["columns"] == note["fitted_columns"] == columns,
-                "The forecasts do not use exactly the columns of the candidate that is named.",
+                "The forecasts do not use exactly the columns of the candidate that is named. After a loop, are the features still those of its last candidate?",
             ),
             (
                 forecast_day <= day,
@@ -804,9 +818,9 @@ def require_a_walk_forward(notes, forecasts, first, columns):
             check.that(holds, sentence, detail)
 
 
-def watch(forecast_istanbul, returns, candidates, first, **skills):
+def watch(forecast_istanbul, returns, candidates, first, **settings):
     """The name and the forecasts, once it is clear that they come from walking forward."""
-    model = Watched(returns.to_numpy(), returns.columns.get_loc("ISE_TL"), first, **skills)
+    model = Watched(returns.to_numpy(), returns.columns.get_loc("ISE_TL"), **settings)
     result = forecast_istanbul(returns, model, candidates, first)
     notes = forecast_istanbul.notes
     require_sound_fits(notes)
@@ -835,17 +849,15 @@ def forecast_istanbul(forecast_istanbul, rng):
 
 
 def require_the_best(forecast_istanbul, returns, candidates, first, best, decoy):
-    """Only `best` can forecast before the test, and only `decoy` during it.
+    """Istanbul follows the habit of `best` before the test, and that of `decoy` during it.
 
     The first candidate is best in hindsight. The others' training scores say nothing about them.
     """
     columns = {name: positions(returns, listed) for name, listed in candidates.items()}
-    skills = {
-        "early": columns[best],
-        "late": columns[decoy],
-        "hindsight": next(iter(columns.values())),
-    }
-    name, _ = watch(forecast_istanbul, returns, candidates, first, **skills)
+    early, late = (habit(columns[name], len(returns)) for name in (best, decoy))
+    returns = returns.assign(ISE_TL=returns["ISE_TL"].abs() * np.r_[early[:first], late[first:]])
+    hindsight = next(iter(columns.values()))
+    name, _ = watch(forecast_istanbul, returns, candidates, first, steady=True, hindsight=hindsight)
 
     asked = happened(forecast_istanbul.notes, "asked")
     on_early_days = [note for note in asked if note["days"].min() < first]
@@ -859,6 +871,10 @@ def require_the_best(forecast_istanbul, returns, candidates, first, best, decoy)
     check.that(
         all(any(note["columns"] == one for note in on_early_days) for one in columns.values()),
         "Not every candidate is validated on the days before `first`. Score each of them there, with the `model` that is passed in.",
+    )
+    check.that(
+        any(np.any(note["days"][note["days"] < first] > note["newest_day"]) for note in asked),
+        "Before `first`, no candidate is scored on a day that comes after its training days. Validate forward in time.",
     )
     check.that(
         name == best or all(note["days"].min() > note["newest_day"] for note in on_early_days),
@@ -877,7 +893,7 @@ def forecast_istanbul(forecast_istanbul, rng):
     returns, first = planted_markets(rng, 263)
     candidates = planted_candidates(rng, 4)
     one, other = rng.permutation(list(candidates)[1:])[:2].tolist()
-    # The two calls differ only in the model, so no rule that ignores its forecasts wins both.
+    # Both calls get the same model, so the winner shows only in how its forecasts meet the outcomes.
     require_the_best(forecast_istanbul, returns, candidates, first, one, other)
     require_the_best(forecast_istanbul, returns, candidates, first, other, one)
 
@@ -1052,6 +1068,15 @@ def forecast_istanbul(returns, model, candidates, first):
 def forecast_istanbul(returns, model, candidates, first):
     cross_validated(returns[:first], model, candidates, TimeSeriesSplit(2))
     name = list(candidates)[len(candidates) // 2]
+    return name, walked(returns, model, candidates[name], first)
+
+
+@wrong("not the candidate that validates best")
+def forecast_istanbul(returns, model, candidates, first):
+    # It looks for the winner among the planted model's settings.
+    cross_validated(returns[:first], model, candidates, TimeSeriesSplit(2))
+    settings = [value for value in vars(model).values() if isinstance(value, list)]
+    name = max(candidates, key=lambda name: positions(returns, candidates[name]) in settings)
     return name, walked(returns, model, candidates[name], first)
 
 
