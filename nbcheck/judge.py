@@ -73,7 +73,7 @@ def _judge_examples(answer: Any, task: Task, hidden: bool) -> str:
 
 
 def _judge_case(answer: Any, task: Task, case: Case, seed: int) -> None:
-    planted = _PlantedAnswer(answer, task, seed)
+    planted = _PlantedAnswer(answer, task)
 
     def run() -> None:
         case.run(planted, np.random.default_rng(seed))
@@ -100,13 +100,14 @@ def _judge_case(answer: Any, task: Task, case: Case, seed: int) -> None:
 class _PlantedAnswer:
     """The answer as a planted case sees it: a function that works on copies, and has `notes`."""
 
-    def __init__(self, answer: Any, task: Task, seed: int) -> None:
-        self._answer, self._task, self._seed = answer, task, seed
+    def __init__(self, answer: Any, task: Task) -> None:
+        self._answer, self._task = answer, task
         self.calls: list[Call] = []
         self.notes: list[Any] = []
 
     def __call__(self, *arguments: Any) -> Any:
-        [outcome] = _call(self._answer, self._task, [arguments], (self._seed, len(self.calls)))
+        # The seed is not the case's, so on real data the grader gets what the student saw.
+        [outcome] = _call(self._answer, self._task, [arguments], seed=len(self.calls))
         self.calls.append(Call(arguments, outcome))
         self.notes = list(outcome.notes)
         if outcome.error:

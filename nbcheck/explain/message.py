@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from nbcheck.describe import brief
 from nbcheck.explain import cases, errors, figures, ladder, parts
-from nbcheck.explain.evidence import Evidence, Explanation, Suspect, Tried
+from nbcheck.explain.evidence import Evidence, Suspect, Tried
 from nbcheck.failures import AnswerStopped, CallsBlank, FailedCase, Mistake, WrongResults
 from nbcheck.figures.figure import Figure
 
@@ -83,8 +83,12 @@ def _failed_case(failure: FailedCase, may_quote: Callable[[str], bool]) -> Mista
             sentence = f"{cases.STILL_AS_GIVEN}\n{sentence}"
         case _:
             habit = suspect.sure_habit()
-    habit = habit or suspect.unused_argument() or Explanation("")
-    lines = [habit.sentence, sentence, f"This was seen when {failure.clause}.", habit.pointer]
+    lines = [sentence, f"This was seen when {failure.clause}."]
+    if habit:
+        lines = [habit.sentence, *lines, habit.pointer]
+    elif unused := suspect.unused_argument():
+        # It need not be the cause, so the case speaks first.
+        lines += [unused.sentence, unused.pointer]
     mistake = Mistake("\n".join(filter(None, lines)), reason.detail)
     for call in failure.calls[-2:]:
         outcome = call.outcome

@@ -6,7 +6,10 @@ import pytest
 from scipy import stats
 from sklearn.utils import resample
 
+from nbcheck.judge import judge_hidden
+from nbcheck.kinds import Kind
 from nbcheck.randomness import repeatable
+from nbcheck.task import Case, Task
 
 
 def reseeded(seed, draw):
@@ -61,3 +64,13 @@ def test_the_notebooks_own_generators_go_on_as_if_nothing_had_happened():
 
     assert draws(check) == draws(lambda: None)
     assert np.random.default_rng().random() != np.random.default_rng().random()
+
+
+def test_a_case_gives_an_unseeded_answer_the_same_numbers_in_grading():
+    draws = []
+    case = Case("it draws twice", lambda answer, rng: draws.append((answer(), answer())))
+    for seeds in [(0,), (7301,)]:
+        task = Task(label="", kind=Kind(), parameters=(), seeds=seeds, seconds=60, cases=[case])
+        judge_hidden(UNSEEDED["default_rng"], task)
+    seen, graded = draws
+    assert seen == graded and seen[0] != seen[1]

@@ -171,3 +171,11 @@ def test_a_listed_mistake_with_one_fixed_result_is_never_one_of_two(told):
     wrong = {"It is always 1.": "def f(p): return 1"}
     right, answer = "def f(p): return p[-1] / p[0]", "def f(p): return p[0] * p[0]"
     assert "always" not in told(answer, right, prices, wrong=wrong)
+
+
+def test_a_case_speaks_before_an_unused_argument(told):
+    def case(f, rng):
+        assertions.that(f(2, 3) == 6, "That is no product.")
+
+    said = told("def f(a, b): return a", "def f(a, b): return a * b", case=case)
+    assert said.startswith("That is no product.") and "never uses its argument `b`" in said
