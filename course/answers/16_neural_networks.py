@@ -1,5 +1,7 @@
 """Lesson 16: examples, planted cases and model-written answers."""
 
+import operator
+import pickle
 from copy import deepcopy
 
 import numpy as np
@@ -543,6 +545,21 @@ def price_option_book(pricer, book):
 # Exercise 6
 
 
+class PackedClass:
+    """Pickles as the class itself. `pickle` alone can save only a class that can be imported."""
+
+    def __init__(self, kind):
+        self.kind = kind
+
+    def __reduce__(self):
+        import cloudpickle  # here, because an older joblib does not install it
+
+        return cloudpickle.loads, (cloudpickle.dumps(self.kind),)
+
+    def __deepcopy__(self, memo):
+        return self.kind
+
+
 class PlantedNetwork(ClassifierMixin, BaseEstimator):
     """Looks up each client's risk by the client's number and by the epochs that it has had.
 
@@ -554,6 +571,10 @@ class PlantedNetwork(ClassifierMixin, BaseEstimator):
     ):
         self.risks, self.max_iter, self.warm_start = risks, max_iter, warm_start
         self.early_stopping, self.random_state = early_stopping, random_state
+
+    def __reduce__(self):
+        """An answer may take its snapshots with `pickle`."""
+        return operator.call, (PackedClass(type(self)),), vars(self)
 
     def numbers(self, X):
         X = np.asarray(X, float)
@@ -716,12 +737,18 @@ def sound_training(stop_early, rng, peak, max_epochs):
     )
 
 
+def peak_and_last_epoch(rng):
+    """Both kinds of training draw these, so that only the held-out Ginis tell them apart."""
+    last = int(rng.integers(7, 10))
+    return int(rng.integers(3, last - 2)), last
+
+
 def early_peak(stop_early, rng):
-    return sound_training(stop_early, rng, int(rng.integers(3, 6)), 8)
+    return sound_training(stop_early, rng, *peak_and_last_epoch(rng))
 
 
 def late_peak(stop_early, rng):
-    last = int(rng.integers(6, 8))
+    _, last = peak_and_last_epoch(rng)
     return sound_training(stop_early, rng, last, last)
 
 
@@ -828,6 +855,23 @@ def stop_early(network, X_train, y_train, X_test, max_epochs):
             break
     network.coefs_, network.intercepts_ = weights
     return best, network.predict_proba(X_test)[:, 1]
+
+
+@right
+def stop_early(network, X_train, y_train, X_test, max_epochs):
+    aucs, saved = [], []
+    for _ in range(max_epochs):
+        aucs += held_out_scores(network, X_train, y_train, 1)
+        saved.append(pickle.dumps(network))
+    best = np.argmax(aucs)
+    return best + 1, pickle.loads(saved[best]).predict_proba(X_test)[:, 1]
+
+
+@wrong("Another epoch has a higher Gini")
+def stop_early(network, X_train, y_train, X_test, max_epochs):
+    # The scores are computed, but the epoch is a guess.
+    held_out_scores(clone(network), X_train, y_train, max_epochs)
+    return retrained(network, X_train, y_train, X_test, max_epochs // 3)
 
 
 @wrong("No held-out client")

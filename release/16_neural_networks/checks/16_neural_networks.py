@@ -15,6 +15,7 @@ from nbcheck.task import Clues as _Clues
 from nbcheck.task import ListedMistake as _ListedMistake
 from nbcheck.task import Task as _Task
 
+import operator
 import numpy as np
 import pandas as pd
 from scipy import special, stats
@@ -60,6 +61,18 @@ def some_calls(rng, strikes, spots_over_strikes):
     book['percent'] = rng.integers(20, 30, len(book))
     book['spot'] = book['strike'] * spots_over_strikes
     return (RoughPricer(int(rng.integers(25, 35))), book)
+class PackedClass:
+    """Pickles as the class itself. `pickle` alone can save only a class that can be imported."""
+
+    def __init__(self, kind):
+        self.kind = kind
+
+    def __reduce__(self):
+        import cloudpickle
+        return (cloudpickle.loads, (cloudpickle.dumps(self.kind),))
+
+    def __deepcopy__(self, memo):
+        return self.kind
 class PlantedNetwork(ClassifierMixin, BaseEstimator):
     """Looks up each client's risk by the client's number and by the epochs that it has had.
 
@@ -69,6 +82,10 @@ class PlantedNetwork(ClassifierMixin, BaseEstimator):
     def __init__(self, risks=None, max_iter=200, warm_start=False, early_stopping=False, random_state=None):
         self.risks, self.max_iter, self.warm_start = (risks, max_iter, warm_start)
         self.early_stopping, self.random_state = (early_stopping, random_state)
+
+    def __reduce__(self):
+        """An answer may take its snapshots with `pickle`."""
+        return (operator.call, (PackedClass(type(self)),), vars(self))
 
     def numbers(self, X):
         X = np.asarray(X, float)
@@ -164,10 +181,14 @@ def sound_training(stop_early, rng, peak, max_epochs):
     for seen, sentence in [('gave labels' in run.events, 'The network is asked for yes-or-no labels, which hide how it ranks clients. Score its PDs by Gini or AUC, not accuracy.'), (run.epochs not in range(max_epochs + 1), 'The first result is not a whole number from 1 to `max_epochs`. Return the best epoch, not its score.'), ('scored its own clients' in run.events and run.epochs > peak, 'The result is past the best epoch, and the network is also scored on its own training clients, where it goes on improving. Does the choice rest on the held-out clients alone?'), (run.epochs == peak - 1, 'The result is one epoch too few. Positions in a list count from 0, but epochs count from 1.'), (run.epochs == peak + 1, 'The result is one epoch too many. Is it the epoch at which you stopped, or was 1 added twice?'), (run.epochs >= max_epochs - 1, "The result is at the end of the training, well past the best epoch. Do you keep the *highest* held-out Gini, and update your record of it? Do you return its epoch, and not the loop's last?")]:
         check.that(not seen, sentence, detail)
     check.that(False, 'Another epoch has a higher Gini on the held-out clients. Do you keep the highest AUC or Gini of the PDs of class 1? The log-loss would also judge their level.', detail)
+def peak_and_last_epoch(rng):
+    """Both kinds of training draw these, so that only the held-out Ginis tell them apart."""
+    last = int(rng.integers(7, 10))
+    return (int(rng.integers(3, last - 2)), last)
 def early_peak(stop_early, rng):
-    return sound_training(stop_early, rng, int(rng.integers(3, 6)), 8)
+    return sound_training(stop_early, rng, *peak_and_last_epoch(rng))
 def late_peak(stop_early, rng):
-    last = int(rng.integers(6, 8))
+    _, last = peak_and_last_epoch(rng)
     return sound_training(stop_early, rng, last, last)
 def require_best_pds(run):
     truth = run.test_pds(run.peak)
