@@ -1,6 +1,7 @@
 """The capstone: examples, planted cases and model-written answers."""
 
 import math
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ from scipy import special
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import confusion_matrix, roc_auc_score
+from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -25,7 +26,11 @@ STATUS = ["PAY_0", "PAY_2", "PAY_3", "PAY_4", "PAY_5", "PAY_6"]
 
 
 def gini(defaulted, pds):
-    return 2 * roc_auc_score(defaulted, pds) - 1
+    """Counts the pairs in each order, which is much quicker than scikit-learn's way."""
+    is_bad, pds = np.asarray(defaulted) == 1, np.asarray(pds, float)
+    bad, good = np.sort(pds[is_bad]), np.sort(pds[~is_bad])
+    in_order, reversed_ = np.searchsorted(good, bad).sum(), np.searchsorted(bad, good).sum()
+    return (in_order - reversed_) / (len(bad) * len(good))
 
 
 class KnownLogit:
@@ -680,6 +685,7 @@ def group_error_rates(defaulted, refused, groups):
 # Exercise 6. The real clients are not drawn at random, so grading sees the Gini that the check saw.
 
 
+@cache
 def card_sets():
     clients = data.card_clients().drop(columns=["SEX", "AGE", "MARRIAGE", "EDUCATION"])
     defaulted = clients.pop("default")
@@ -699,18 +705,32 @@ def pds_of(model, table):
         "The model's `predict_proba` must take a table with all 19 columns, and give two columns. Choose the columns inside a pipeline, and fit it before you return it.",
         why,
     )
+    check.that(
+        np.isfinite(chances).all(),
+        "Some PDs are missing or infinite. Does the model take a logarithm of 0 or of a negative number, or divide by 0?",
+    )
     return chances[:, 1]
 
 
-def columns_that_move(model, clients):
-    """The columns that move the PD, and those that ever move it the wrong way."""
-    # The first block of rows is unchanged. Each later block has one column from other clients.
+@cache
+def swapped_clients():
+    """A table of what-ifs, and the way in which each swap may move the PD.
+
+    The first block of rows is unchanged. Each later block has one column from other clients.
+    """
+    _, _, clients, _ = card_sets()
     some, others = clients.to_numpy()[:500], clients.to_numpy()[500:1000]
     swapped = np.eye(clients.shape[1], dtype=bool)
     blocks = np.vstack([some, *(np.where(column, others, some) for column in swapped)])
-    before, *after = pds_of(model, pd.DataFrame(blocks, columns=clients.columns)).reshape(-1, 500)
     directions = np.where(clients.columns.str.startswith(("LIMIT", "PAY_AMT")), -1, 1)
-    moves = (after - before).T * np.sign(others - some) * directions
+    return pd.DataFrame(blocks, columns=clients.columns), np.sign(others - some) * directions
+
+
+def columns_that_move(model):
+    """The columns that move the PD, and those that ever move it the wrong way."""
+    clients, allowed_ways = swapped_clients()
+    before, *after = pds_of(model, clients).reshape(-1, len(allowed_ways))
+    moves = (after - before).T * allowed_ways
     used, backwards = np.abs(moves).max(axis=0) > 1e-9, moves.min(axis=0) < -1e-9
     return list(clients.columns[used]), list(clients.columns[backwards])
 
@@ -734,10 +754,10 @@ def learns_from_its_arguments(fit_scorecard, rng, real_pds):
     """
     X_train, y_train, X_valid, _ = card_sets()
     rows, rate = rng.permutation(len(y_train))[:7000], rng.uniform(0.35, 0.45)
-    some, costs = X_valid[:2000], {}
+    clients, outcomes, some, costs = X_train.iloc[rows], y_train.iloc[rows], X_valid[:2000], {}
     for real_share in rng.permutation([0.1, 0.65]):
-        defaulted = diluted(y_train.iloc[rows], real_share, rate, rng)
-        pds = pds_of(fit_scorecard(X_train.iloc[rows], defaulted), some)
+        defaulted = diluted(outcomes, real_share, rate, rng)
+        pds = pds_of(fit_scorecard(clients, defaulted), some)
         costs[real_share] = cost_of_arrears(pds, some)
     weak, strong, real = costs[0.1], costs[0.65], cost_of_arrears(real_pds, X_valid)
     check.that(
@@ -759,7 +779,7 @@ def within_the_rules(fit_scorecard):
     """Test rules 1 and 2. Returns the validation outcomes, their PDs, the Gini and a sentence."""
     X_train, y_train, X_valid, y_valid = card_sets()
     model = fit_scorecard(X_train, y_train)
-    used, backwards = columns_that_move(model, X_valid)
+    used, backwards = columns_that_move(model)
     pds = pds_of(model, X_valid)
     reached = gini(y_valid, pds)
     found = f"Its Gini on `X_valid` is {reached:.3f}."
@@ -937,6 +957,11 @@ def fit_scorecard(features, defaulted):
 def fit_scorecard(features, defaulted):
     logit = on_columns(["PAY_6", "PAY_AMT6"], StandardScaler(), LogisticRegression())
     return logit.fit(features, defaulted)
+
+
+@wrong("below 0.40")
+def fit_scorecard(features, defaulted):
+    return on_columns(["PAY_0"], LogisticRegression()).fit(features, defaulted)
 
 
 @wrong("Return the fitted model itself")

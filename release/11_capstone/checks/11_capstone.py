@@ -15,14 +15,18 @@ from nbcheck.task import Clues as _Clues
 from nbcheck.task import ListedMistake as _ListedMistake
 from nbcheck.task import Task as _Task
 
+from functools import cache
 import numpy as np
 import pandas as pd
 from scipy import special
-from sklearn.metrics import confusion_matrix, roc_auc_score
 from helpers import check, data
 STATUS = ['PAY_0', 'PAY_2', 'PAY_3', 'PAY_4', 'PAY_5', 'PAY_6']
 def gini(defaulted, pds):
-    return 2 * roc_auc_score(defaulted, pds) - 1
+    """Counts the pairs in each order, which is much quicker than scikit-learn's way."""
+    is_bad, pds = (np.asarray(defaulted) == 1, np.asarray(pds, float))
+    bad, good = (np.sort(pds[is_bad]), np.sort(pds[~is_bad]))
+    in_order, reversed_ = (np.searchsorted(good, bad).sum(), np.searchsorted(bad, good).sum())
+    return (in_order - reversed_) / (len(bad) * len(good))
 class KnownLogit:
     """A fitted logit whose weights are planted."""
 
@@ -83,6 +87,7 @@ class Interacting(KnownLogit):
     def log_odds(self, X):
         gaps = X - self.typical
         return super().log_odds(gaps) + np.sum(gaps @ self.products * gaps, axis=1)
+@cache
 def card_sets():
     clients = data.card_clients().drop(columns=['SEX', 'AGE', 'MARRIAGE', 'EDUCATION'])
     defaulted = clients.pop('default')
@@ -96,15 +101,25 @@ def pds_of(model, table):
     else:
         why = ''
     check.that(chances.shape == (len(table), 2), "The model's `predict_proba` must take a table with all 19 columns, and give two columns. Choose the columns inside a pipeline, and fit it before you return it.", why)
+    check.that(np.isfinite(chances).all(), 'Some PDs are missing or infinite. Does the model take a logarithm of 0 or of a negative number, or divide by 0?')
     return chances[:, 1]
-def columns_that_move(model, clients):
-    """The columns that move the PD, and those that ever move it the wrong way."""
+@cache
+def swapped_clients():
+    """A table of what-ifs, and the way in which each swap may move the PD.
+
+    The first block of rows is unchanged. Each later block has one column from other clients.
+    """
+    _, _, clients, _ = card_sets()
     some, others = (clients.to_numpy()[:500], clients.to_numpy()[500:1000])
     swapped = np.eye(clients.shape[1], dtype=bool)
     blocks = np.vstack([some, *(np.where(column, others, some) for column in swapped)])
-    before, *after = pds_of(model, pd.DataFrame(blocks, columns=clients.columns)).reshape(-1, 500)
     directions = np.where(clients.columns.str.startswith(('LIMIT', 'PAY_AMT')), -1, 1)
-    moves = (after - before).T * np.sign(others - some) * directions
+    return (pd.DataFrame(blocks, columns=clients.columns), np.sign(others - some) * directions)
+def columns_that_move(model):
+    """The columns that move the PD, and those that ever move it the wrong way."""
+    clients, allowed_ways = swapped_clients()
+    before, *after = pds_of(model, clients).reshape(-1, len(allowed_ways))
+    moves = (after - before).T * allowed_ways
     used, backwards = (np.abs(moves).max(axis=0) > 1e-09, moves.min(axis=0) < -1e-09)
     return (list(clients.columns[used]), list(clients.columns[backwards]))
 def cost_of_arrears(pds, clients):
@@ -122,10 +137,10 @@ def learns_from_its_arguments(fit_scorecard, rng, real_pds):
     """
     X_train, y_train, X_valid, _ = card_sets()
     rows, rate = (rng.permutation(len(y_train))[:7000], rng.uniform(0.35, 0.45))
-    some, costs = (X_valid[:2000], {})
+    clients, outcomes, some, costs = (X_train.iloc[rows], y_train.iloc[rows], X_valid[:2000], {})
     for real_share in rng.permutation([0.1, 0.65]):
-        defaulted = diluted(y_train.iloc[rows], real_share, rate, rng)
-        pds = pds_of(fit_scorecard(X_train.iloc[rows], defaulted), some)
+        defaulted = diluted(outcomes, real_share, rate, rng)
+        pds = pds_of(fit_scorecard(clients, defaulted), some)
         costs[real_share] = cost_of_arrears(pds, some)
     weak, strong, real = (costs[0.1], costs[0.65], cost_of_arrears(real_pds, X_valid))
     check.that(strong > 0.1 * real, 'With the invented outcomes, late clients still default more often, but the model does not learn that. Fit the same kind of model on whatever is passed in.')
@@ -136,7 +151,7 @@ def within_the_rules(fit_scorecard):
     """Test rules 1 and 2. Returns the validation outcomes, their PDs, the Gini and a sentence."""
     X_train, y_train, X_valid, y_valid = card_sets()
     model = fit_scorecard(X_train, y_train)
-    used, backwards = columns_that_move(model, X_valid)
+    used, backwards = columns_that_move(model)
     pds = pds_of(model, X_valid)
     reached = gini(y_valid, pds)
     found = f'Its Gini on `X_valid` is {reached:.3f}.'
