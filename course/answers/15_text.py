@@ -616,6 +616,8 @@ def letter_numbers(texts):
 
 def expect_lowest_cutoff(choose_cutoff, rng, target, least_confidence):
     """The model is nearly always right above some confidence, and mostly wrong below it."""
+    # All cases get the same seed. With draws of its own for each, one lucky guess cannot pass all.
+    rng = np.random.default_rng([rng.integers(10**6), round(100 * target)])
     size = rng.integers(400, 500)
     rank = rng.permutation(size) / size
     confidence = least_confidence + 0.4 * rank ** rng.uniform(0.8, 1.25)
@@ -743,6 +745,13 @@ def choose_cutoff(model, texts, desks, target):
     return 0.6
 
 
+@wrong("would route more")
+def choose_cutoff(model, texts, desks, target):
+    # A guess at the coverage, which never looks at the right desks.
+    confidence, _ = out_of_fold(model, texts, desks)
+    return np.quantile(confidence, target - 0.1)
+
+
 @wrong("only on texts that it was fitted on")
 def choose_cutoff(model, texts, desks, target):
     return min(good_cutoffs(*judged(model.fit(texts, desks).predict_proba(texts), desks), target))
@@ -790,8 +799,8 @@ class Learner(ClassifierMixin, BaseEstimator):
     Column 0 of a table numbers the rows, and column 1 says which table it is.
     """
 
-    def __init__(self, desks, skills, seed):
-        self.desks, self.skills, self.seed = desks, skills, seed
+    def __init__(self, desks, skills, luck, seed):
+        self.desks, self.skills, self.luck, self.seed = desks, skills, luck, seed
 
     def fit(self, X, y):
         self.classes_ = np.unique(y)
@@ -807,7 +816,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         rows, table = rows_and_table(X)
         shared_luck = np.random.default_rng([self.seed, self.rows_.sum()]).uniform(-0.15, 0.15)
         rng = np.random.default_rng([self.seed, self.rows_.sum(), table + 1])
-        skill = self.skills[table] + shared_luck + rng.uniform(-0.08, 0.08)
+        skill = self.skills[table] + shared_luck + rng.uniform(-self.luck, self.luck)
         knows = rng.random(len(self.desks)) < skill
         seen = sorted(self.label_of_)
         knows &= np.isin(self.desks, seen)
@@ -876,7 +885,7 @@ def watch_contest(label_contest, rng):
     desks = rng.permutation(np.resize(DESKS.repeat([6, 2, 1, 1]), len(later)))
     tfidf, vectors = (np.c_[np.arange(len(later)), np.full(len(later), k)] for k in (0.0, 1.0))
     skills = rng.permutation([rng.uniform(0.25, 0.4), rng.uniform(0.6, 0.75)])
-    model = Learner(desks, skills, int(rng.integers(10**6)))
+    model = Learner(desks, skills, rng.uniform(0.03, 0.2), int(rng.integers(10**6)))
     result = label_contest(model, sparse.csr_matrix(tfidf), vectors, desks, later, size)
     check.that(
         isinstance(result, tuple | list | np.ndarray)
@@ -921,8 +930,14 @@ def is_close(found, truth):
     return np.allclose(found, truth, rtol=0, atol=0.0006)
 
 
-@case("the model is artificial, and reports how it is used", step="the scores")
-def label_contest(label_contest, rng):
+def twice_if_rounded(require, label_contest, rng):
+    """A rounded result might be a lucky or a copied number, so it must fit a second contest too."""
+    if not np.allclose(*require(label_contest, rng), rtol=0, atol=1e-12):
+        require(label_contest, rng)
+
+
+def require_the_scores(label_contest, rng):
+    """Returns the scores that were found, and the true ones."""
     (*found, _), tables = watch_contest(label_contest, rng)
 
     def summary(measure, over_draws=np.mean):
@@ -930,7 +945,7 @@ def label_contest(label_contest, rng):
 
     truth = summary("macro")
     if is_close(found, truth):
-        return
+        return found, truth
     detail = "It gave {:.3f} and {:.3f}, and not {:.3f} and {:.3f}.".format(*found, *truth)
     check.that(
         not is_close(found[::-1], truth),
@@ -959,8 +974,8 @@ def label_contest(label_contest, rng):
     )
 
 
-@case("the model is artificial, and reports how it is used", step="the spread")
-def label_contest(label_contest, rng):
+def require_the_spread(label_contest, rng):
+    """Returns the spread that was found, and the true one."""
     (*_, spread), (with_tfidf, with_vectors) = watch_contest(label_contest, rng)
     check.that(
         with_tfidf.keys() == with_vectors.keys(),
@@ -971,9 +986,20 @@ def label_contest(label_contest, rng):
         for scores in (with_tfidf, with_vectors)
     )
     truths = np.array([np.std(new - old, ddof=ddof) for ddof in (0, 1)])
-    if any(is_close(spread, truth) for truth in truths):
-        return
+    nearest = truths[np.argmin(abs(truths - spread))]
+    if is_close(spread, nearest):
+        return spread, nearest
     detail = f"It gave {spread:.4f}, and not {truths[1]:.4f}."
+    check.that(
+        not np.isclose(spread, truths**2, rtol=1e-6).any(),
+        "That is the variance of the lead. Give its square root, the standard deviation.",
+        detail,
+    )
+    check.that(
+        not is_close(spread, np.mean(new - old)),
+        "That is the mean lead. Give the standard deviation of the draws' leads.",
+        detail,
+    )
     check.that(
         not any(is_close(spread, truth / np.sqrt(len(old))) for truth in truths),
         "That is the standard error of the mean lead. The lender gets only one draw, so give the standard deviation.",
@@ -984,6 +1010,16 @@ def label_contest(label_contest, rng):
         "The spread is not the standard deviation of the lead. Did you first subtract the two macro F1 scores within each draw?",
         detail,
     )
+
+
+@case("the model is artificial, and reports how it is used", step="the scores")
+def label_contest(label_contest, rng):
+    twice_if_rounded(require_the_scores, label_contest, rng)
+
+
+@case("the model is artificial, and reports how it is used", step="the spread")
+def label_contest(label_contest, rng):
+    twice_if_rounded(require_the_spread, label_contest, rng)
 
 
 def macro_f1(desks, guesses):
@@ -1141,6 +1177,24 @@ def label_contest(model, tfidf, vectors, desks, later, size):
 def label_contest(model, tfidf, vectors, desks, later, size):
     old, new = both_scores(model, tfidf, vectors, desks, later, some_draws(~later, size))
     return old.mean(), new.mean(), np.std(new - old) / np.sqrt(len(old))
+
+
+@wrong("not the standard deviation of the lead")
+def label_contest(model, tfidf, vectors, desks, later, size):
+    old, new = both_scores(model, tfidf, vectors, desks, later, some_draws(~later, size))
+    return old.mean(), new.mean(), 0.0777
+
+
+@wrong("the variance of the lead")
+def label_contest(model, tfidf, vectors, desks, later, size):
+    old, new = both_scores(model, tfidf, vectors, desks, later, some_draws(~later, size))
+    return old.mean(), new.mean(), np.var(new - old)
+
+
+@wrong("That is the mean lead")
+def label_contest(model, tfidf, vectors, desks, later, size):
+    old, new = both_scores(model, tfidf, vectors, desks, later, some_draws(~later, size))
+    return old.mean(), new.mean(), new.mean() - old.mean()
 
 
 @wrong("first subtract")

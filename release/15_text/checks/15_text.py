@@ -52,6 +52,7 @@ def letter_numbers(texts):
     return np.array([int(text.split()[-1]) for text in np.ravel(texts)])
 def expect_lowest_cutoff(choose_cutoff, rng, target, least_confidence):
     """The model is nearly always right above some confidence, and mostly wrong below it."""
+    rng = np.random.default_rng([rng.integers(10 ** 6), round(100 * target)])
     size = rng.integers(400, 500)
     rank = rng.permutation(size) / size
     confidence = least_confidence + 0.4 * rank ** rng.uniform(0.8, 1.25)
@@ -91,8 +92,8 @@ class Learner(ClassifierMixin, BaseEstimator):
     Column 0 of a table numbers the rows, and column 1 says which table it is.
     """
 
-    def __init__(self, desks, skills, seed):
-        self.desks, self.skills, self.seed = (desks, skills, seed)
+    def __init__(self, desks, skills, luck, seed):
+        self.desks, self.skills, self.luck, self.seed = (desks, skills, luck, seed)
 
     def fit(self, X, y):
         self.classes_ = np.unique(y)
@@ -107,7 +108,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         rows, table = rows_and_table(X)
         shared_luck = np.random.default_rng([self.seed, self.rows_.sum()]).uniform(-0.15, 0.15)
         rng = np.random.default_rng([self.seed, self.rows_.sum(), table + 1])
-        skill = self.skills[table] + shared_luck + rng.uniform(-0.08, 0.08)
+        skill = self.skills[table] + shared_luck + rng.uniform(-self.luck, self.luck)
         knows = rng.random(len(self.desks)) < skill
         seen = sorted(self.label_of_)
         knows &= np.isin(self.desks, seen)
@@ -139,7 +140,7 @@ def watch_contest(label_contest, rng):
     desks = rng.permutation(np.resize(DESKS.repeat([6, 2, 1, 1]), len(later)))
     tfidf, vectors = (np.c_[np.arange(len(later)), np.full(len(later), k)] for k in (0.0, 1.0))
     skills = rng.permutation([rng.uniform(0.25, 0.4), rng.uniform(0.6, 0.75)])
-    model = Learner(desks, skills, int(rng.integers(10 ** 6)))
+    model = Learner(desks, skills, rng.uniform(0.03, 0.2), int(rng.integers(10 ** 6)))
     result = label_contest(model, sparse.csr_matrix(tfidf), vectors, desks, later, size)
     check.that(isinstance(result, tuple | list | np.ndarray) and len(result) == 3 and (not any(map(np.ndim, result))), 'Return three numbers: `tfidf_f1, vectors_f1, spread`. Until you have the spread, give 0 for it.')
     require_fair_draws(label_contest.notes, desks, later, size)
@@ -162,6 +163,39 @@ def watch_contest(label_contest, rng):
     return (result, tables)
 def is_close(found, truth):
     return np.allclose(found, truth, rtol=0, atol=0.0006)
+def twice_if_rounded(require, label_contest, rng):
+    """A rounded result might be a lucky or a copied number, so it must fit a second contest too."""
+    if not np.allclose(*require(label_contest, rng), rtol=0, atol=1e-12):
+        require(label_contest, rng)
+def require_the_scores(label_contest, rng):
+    """Returns the scores that were found, and the true ones."""
+    (*found, _), tables = watch_contest(label_contest, rng)
+
+    def summary(measure, over_draws=np.mean):
+        return [over_draws([score[measure] for score in scores.values()]) for scores in tables]
+    truth = summary('macro')
+    if is_close(found, truth):
+        return (found, truth)
+    detail = 'It gave {:.3f} and {:.3f}, and not {:.3f} and {:.3f}.'.format(*found, *truth)
+    check.that(not is_close(found[::-1], truth), 'The two scores have changed places. TF-IDF comes first.', detail)
+    check.that(not is_close(found, summary('accuracy')), 'Those are accuracies, which hide the small desks. The task asks for macro F1.', detail)
+    check.that(not is_close(found, summary('weighted')), 'Those are weighted F1 scores. In macro F1 every desk counts the same.', detail)
+    check.that(not is_close(found, summary('macro', max)), 'Those are the scores of the best draws. The lender gets one draw and cannot pick it, so report the mean.', detail)
+    check.that(False, "The draws are sound, but the scores are not the means, over all of them, of the macro F1 on the later complaints. Is every draw's score kept, unrounded?", detail)
+def require_the_spread(label_contest, rng):
+    """Returns the spread that was found, and the true one."""
+    (*_, spread), (with_tfidf, with_vectors) = watch_contest(label_contest, rng)
+    check.that(with_tfidf.keys() == with_vectors.keys(), 'The two tables get different labelled complaints, so the lead includes the luck of two draws. Pair them: use each draw for both.')
+    old, new = (np.array([scores[draw]['macro'] for draw in with_tfidf]) for scores in (with_tfidf, with_vectors))
+    truths = np.array([np.std(new - old, ddof=ddof) for ddof in (0, 1)])
+    nearest = truths[np.argmin(abs(truths - spread))]
+    if is_close(spread, nearest):
+        return (spread, nearest)
+    detail = f'It gave {spread:.4f}, and not {truths[1]:.4f}.'
+    check.that(not np.isclose(spread, truths ** 2, rtol=1e-06).any(), 'That is the variance of the lead. Give its square root, the standard deviation.', detail)
+    check.that(not is_close(spread, np.mean(new - old)), "That is the mean lead. Give the standard deviation of the draws' leads.", detail)
+    check.that(not any((is_close(spread, truth / np.sqrt(len(old))) for truth in truths)), 'That is the standard error of the mean lead. The lender gets only one draw, so give the standard deviation.', detail)
+    check.that(False, 'The spread is not the standard deviation of the lead. Did you first subtract the two macro F1 scores within each draw?', detail)
 def _examples_0(rng):
     words = ['bank', 'loan', 'late', 'fee', 'card', 'debt', 'paid', 'never', 'owed', 'sent']
     a, b, c, d = (str(word) for word in rng.choice(words, 4, replace=False))
@@ -221,29 +255,9 @@ def _case_7(choose_cutoff, rng):
 def _case_8(choose_cutoff, rng):
     expect_lowest_cutoff(choose_cutoff, rng, rng.integers(77, 83) / 100, rng.uniform(0.3, 0.55))
 def _case_9(label_contest, rng):
-    (*found, _), tables = watch_contest(label_contest, rng)
-
-    def summary(measure, over_draws=np.mean):
-        return [over_draws([score[measure] for score in scores.values()]) for scores in tables]
-    truth = summary('macro')
-    if is_close(found, truth):
-        return
-    detail = 'It gave {:.3f} and {:.3f}, and not {:.3f} and {:.3f}.'.format(*found, *truth)
-    check.that(not is_close(found[::-1], truth), 'The two scores have changed places. TF-IDF comes first.', detail)
-    check.that(not is_close(found, summary('accuracy')), 'Those are accuracies, which hide the small desks. The task asks for macro F1.', detail)
-    check.that(not is_close(found, summary('weighted')), 'Those are weighted F1 scores. In macro F1 every desk counts the same.', detail)
-    check.that(not is_close(found, summary('macro', max)), 'Those are the scores of the best draws. The lender gets one draw and cannot pick it, so report the mean.', detail)
-    check.that(False, "The draws are sound, but the scores are not the means, over all of them, of the macro F1 on the later complaints. Is every draw's score kept, unrounded?", detail)
+    twice_if_rounded(require_the_scores, label_contest, rng)
 def _case_10(label_contest, rng):
-    (*_, spread), (with_tfidf, with_vectors) = watch_contest(label_contest, rng)
-    check.that(with_tfidf.keys() == with_vectors.keys(), 'The two tables get different labelled complaints, so the lead includes the luck of two draws. Pair them: use each draw for both.')
-    old, new = (np.array([scores[draw]['macro'] for draw in with_tfidf]) for scores in (with_tfidf, with_vectors))
-    truths = np.array([np.std(new - old, ddof=ddof) for ddof in (0, 1)])
-    if any((is_close(spread, truth) for truth in truths)):
-        return
-    detail = f'It gave {spread:.4f}, and not {truths[1]:.4f}.'
-    check.that(not any((is_close(spread, truth / np.sqrt(len(old))) for truth in truths)), 'That is the standard error of the mean lead. The lender gets only one draw, so give the standard deviation.', detail)
-    check.that(False, 'The spread is not the standard deviation of the lead. Did you first subtract the two macro F1 scores within each draw?', detail)
+    twice_if_rounded(require_the_spread, label_contest, rng)
 def _examples_11(rng):
     a, b, c, d, e = rng.permutation(['fee', 'app', 'scam', 'loan', 'late']).tolist()
     yield ('no token is repeated', [[a, b]], [[a, c, d, e, b][:rng.integers(3, 6)]])
