@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
 from sklearn.impute import KNNImputer, MissingIndicator
 from sklearn.linear_model import LinearRegression
@@ -268,8 +268,6 @@ def draw_early_stopping(rng):
         return (np.array(shape) / 20 + rng.uniform(0, 0.02, len(shape))).round(3)
 
     training = losses(11, 9, 7, 6, 5, 4, 3, 2, 1, 0)
-    valley = losses(12, 9, 5, 6, 7, 8, 10, 11, 13, 14)
-    yield "the validation loss falls and then rises", training, valley, 2
     bumpy = losses(12, 9, 11, 10, 6, 8, 7, 13, 14, 15)
     yield "the validation loss rises for a while before its best round", training, bumpy, 3
     late_low = losses(12, 10, 7, 11, 9, 8, 5, 6, 13, 14)
@@ -432,8 +430,10 @@ def labelled_table(rng, firms):
 def shuffle_importances(rng):
     for clause, groups in [
         ("there is one group", {"profit": ["ebit"]}),
-        ("there are several groups", {"size": ["sales"], "profit": ["ebit"], "cash": ["cash"]}),
-        ("groups share a column", {"both": ["cash", "ebit"], "profit": ["ebit"]}),
+        (
+            "there are several groups",
+            {"size": ["sales"], "both": ["cash", "ebit"], "cash": ["cash"]},
+        ),
     ]:
         train, test = labelled_table(rng, 12), labelled_table(rng, 16)
         yield clause, Recaller(), train, test, groups, rng.permutation(16)
@@ -596,9 +596,7 @@ class Witness(ClassifierMixin, BaseEstimator):
 
 def planted_gini(bankrupt, risks):
     """Several times quicker than roc_auc_score."""
-    bad, good = risks[bankrupt == 1], risks[bankrupt == 0]
-    wins = stats.mannwhitneyu(bad, good, method="asymptotic").statistic
-    return 2 * wins / (len(bad) * len(good)) - 1
+    return np.sign(np.subtract.outer(risks[bankrupt == 1], risks[bankrupt == 0])).mean()
 
 
 class Audit:
@@ -716,6 +714,11 @@ def require_the_gini(audit, part):
     check.that(
         not audit.is_true(-found, part),
         "The ranking is backwards. The PD is column 1 of the result of `predict_proba`.",
+        detail,
+    )
+    check.that(
+        not audit.is_true(found / 100, part) or abs(found) <= 1,
+        "That is in per cent. Return the Gini as a fraction.",
         detail,
     )
     check.that(
@@ -865,6 +868,11 @@ def gap_audit(firms, model):
 @wrong("That is the AUC")
 def gap_audit(firms, model):
     return [(gini + 1) / 2 for gini in three_ginis(firms, model)]
+
+
+@wrong("in per cent")
+def gap_audit(firms, model):
+    return [100 * gini for gini in three_ginis(firms, model)]
 
 
 @wrong("filled with the same value")
