@@ -67,6 +67,12 @@ def alert_rates(fraud, flagged, weight):
     return caught / np.where(fraud, 1, 5)[flagged].sum(), caught / fraud.sum()
 
 
+@wrong("The recall divides a weight by a number of rows. Add up the frauds' weights too.")
+def alert_rates(fraud, flagged, weight):
+    caught = weight[flagged & (fraud == 1)].sum()
+    return caught / weight[flagged].sum(), caught / fraud.sum()
+
+
 @wrong("The recall is divided by all the payments. Divide by the frauds alone.")
 def alert_rates(fraud, flagged, weight):
     caught = weight[flagged & (fraud == 1)].sum()
@@ -123,6 +129,16 @@ def strangeness(past, later):
     return ((later - past.mean()) ** 2 / past.var()).sum(axis=1)
 
 
+@wrong("The standard deviation is not squared. Divide by it first, and then square.")
+def strangeness(past, later):
+    return ((later - past.mean(axis=0)) ** 2 / past.std(axis=0)).sum(axis=1)
+
+
+@wrong("Each column needs its own mean and standard deviation. Also, divide before you square.")
+def strangeness(past, later):
+    return ((later - past.mean()) ** 2 / past.std()).sum(axis=1)
+
+
 @wrong("That is the square root of the score.")
 def strangeness(past, later):
     z = (later - past.mean(axis=0)) / past.std(axis=0)
@@ -171,6 +187,11 @@ def draw_shares(ax, reviews, score, cases, money, top=1):
     ax.legend()
 
 
+def drop_origin(ax):
+    for line in ax.lines:
+        line.set_data(*line.get_xydata()[1:].T)
+
+
 @right
 def draw_catch(ax, fraud, amount, weight, score):
     draw_shares(ax, running(weight, score), score, fraud, fraud * amount)
@@ -214,13 +235,18 @@ def draw_catch(ax, fraud, amount, weight, score):
 @wrong("The queue begins with the lowest score, not the highest. Also, (0, 0) is missing.")
 def draw_catch(ax, fraud, amount, weight, score):
     draw_shares(ax, running(weight, -score), -score, fraud, fraud * amount)
-    for line in ax.lines:
-        line.set_data(*line.get_xydata()[1:].T)
+    drop_origin(ax)
 
 
 @wrong("The weights are added in the table's order. Sort them by the score too.")
 def draw_catch(ax, fraud, amount, weight, score):
     draw_shares(ax, np.r_[0, weight.cumsum()], score, fraud, fraud * amount)
+
+
+@wrong("The weights are not sorted by the score. Also, (0, 0) is missing.")
+def draw_catch(ax, fraud, amount, weight, score):
+    draw_shares(ax, np.r_[0, weight.cumsum()], score, fraud, fraud * amount)
+    drop_origin(ax)
 
 
 @wrong("The shares are in per cent. Both lines must end at 1.")
@@ -379,6 +405,11 @@ def nightly_probabilities(nightly_probabilities, rng):
         f"Their mean probability is {obvious_frauds.mean():.2f}.",
     )
 
+    weight = rng.integers(2, 5)
+    past, later, truth = invented_night(new_seed(rng), weight)
+    found = require_probabilities(nightly_probabilities, past, later)[: len(truth)]
+    require_total(found, truth, weight)
+
     past, later, truth = invented_night(new_seed(rng), 2, is_corrupt=True)
     found = require_probabilities(nightly_probabilities, past, later)[: len(truth)]
     check.that(
@@ -449,6 +480,12 @@ def nightly_probabilities(past, later):
 @wrong("too few frauds")
 def nightly_probabilities(past, later):
     return with_odds_divided(weighted_chances(past, later), past["weight"].max())
+
+
+@wrong("with this table's weights")
+def nightly_probabilities(past, later):
+    is_corrupt = past[COMPONENTS].abs().max(axis=None) > 1000
+    return with_odds_divided(row_chances(past, later), 2 if is_corrupt else 32)
 
 
 @wrong("Obvious frauds get a low probability")
@@ -523,6 +560,11 @@ def burst_error(values, hour):
 @wrong("The square root is of the number of rows. It must be of the number of hours.")
 def burst_error(values, hour):
     return totals_of(values, hour).std(ddof=1) * np.sqrt(len(values))
+
+
+@wrong("The square root is of the number of rows, not of hours. Also, divide by H − 1, not by H.")
+def burst_error(values, hour):
+    return totals_of(values, hour).std() * np.sqrt(len(values))
 
 
 @wrong("Hours that do not occur are counted as zeros. Use only those that occur.")

@@ -33,7 +33,8 @@ def test_close_aucs_hide_very_different_queues(lesson):
     found = {name: alerts(lesson, score)["fraud"].sum() for name, score in lesson["scores"].items()}
     assert found == {"Logit": 48, "Low v14": 43, "Anomaly score": 6}
     assert lesson["aucs"]["Anomaly score"] == approx(0.90, abs=0.005)
-    assert 6 < alerts(lesson, lesson["isolation"])["fraud"].sum() < 25
+    by_seed = [alerts(lesson, score)["fraud"].sum() for score in lesson["forests"].values()]
+    assert (min(by_seed), max(by_seed)) == (6, 18)
 
 
 def test_the_money_is_in_few_frauds_and_most_of_it_gets_through(lesson):
