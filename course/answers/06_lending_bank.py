@@ -685,12 +685,11 @@ def mild_market(rng):
 
 
 def lookalike_market(rng):
-    """A mild market's costs and about its default rate, but here the doubtful firms do not pay."""
-    bad = rng.uniform(0.06, 0.12)
+    """A mild market's costs, but here the doubtful firms do not pay, and their share varies."""
+    doubtful, bad = rng.uniform(0.2, 0.5), rng.uniform(0.06, 0.12)
+    shares = [1 - doubtful - bad, doubtful, bad]
     views = [(0, 1, 1), (0, 0, 1)]
-    return Market(
-        rng, [0.7 - bad, 0.3, bad], (0.85, 0.95), views, (0.005, 0.06), (11, 9), share_of_peak=0.91
-    )
+    return Market(rng, shares, (0.85, 0.95), views, (0.005, 0.06), (11, 9), share_of_peak=0.91)
 
 
 def require_proper_use(notes, training_firms):
