@@ -151,6 +151,17 @@ def draw_precision_recall(ax, defaulted, score):
     draw_curve(ax, recall, precision, defaulted.mean())
 
 
+@wrong("A client whose score equals the cut-off is not flagged. Use `>=`, and not `>`.")
+def draw_precision_recall(ax, defaulted, score):
+    recall, precision = curve_at(np.unique(score)[1:], defaulted, score)
+    draw_curve(ax, [*recall, 0], [*precision, 0], defaulted.mean())
+
+
+@wrong("The dot that flags everybody is missing. A score that equals the cut-off is flagged too.")
+def draw_precision_recall(ax, defaulted, score):
+    draw_curve(ax, *curve_at(np.unique(score)[1:], defaulted, score), defaulted.mean())
+
+
 @wrong("The dots have precision on the horizontal axis. Recall belongs there.")
 def draw_precision_recall(ax, defaulted, score):
     draw_curve(ax, *curve_at(np.unique(score), defaulted, score)[::-1], defaulted.mean())
@@ -844,6 +855,10 @@ class Campaign:
             with_pds,
             "`predict` gives only zeros and ones. A cut-off needs the PDs of `predict_proba`.",
         )
+        check.that(
+            all(len(one["learnt"]) > 0.09 * known for one in with_pds),
+            "The model is fitted on too few clients to learn from. Give it at least a tenth of `history`.",
+        )
         self.scored_history = any(not self.in_test[one["clients"]].all() for one in with_pds)
         unseen = np.concatenate([unseen_in(one) for one in with_pds])
         self.held_out = np.unique(unseen[~self.in_test[unseen]])
@@ -1065,6 +1080,13 @@ def plan_calls(model, history, test, target):
 @wrong("clients that the model was not fitted on")
 def plan_calls(model, history, test, target):
     fitted = fitted_on(model, history)
+    cutoff = cutoff_on(fitted, history, target)
+    return cutoff, *scores_at(cutoff, fitted, test)
+
+
+@wrong("too few clients to learn from")
+def plan_calls(model, history, test, target):
+    fitted = fitted_on(model, history[:2])
     cutoff = cutoff_on(fitted, history, target)
     return cutoff, *scores_at(cutoff, fitted, test)
 
