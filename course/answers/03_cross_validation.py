@@ -762,10 +762,16 @@ def read_result(result, candidates, test_days):
         "The forecasts are in blocks. Join them into one flat list or array.",
     )
     forecasts = np.ravel(np.array(forecasts, float))
+    found = f"It gave {len(forecasts)} forecasts for {test_days} days."
+    check.that(
+        len(forecasts) != test_days - 1,
+        "One test day has no forecast. If you drop the row that has no features, every later day moves up one position, including day `first`. Otherwise, look at where your loop starts and stops.",
+        found,
+    )
     check.that(
         len(forecasts) == test_days,
-        "There must be one forecast for each row from `first` to the end. Is a last, shorter block kept? Has dropping a row moved the positions?",
-        f"It gave {len(forecasts)} forecasts for {test_days} days.",
+        "There must be one forecast for each row from `first` to the end. Is a last, shorter block kept?",
+        found,
     )
     check.that(
         not np.isin(forecasts, [-1, 0, 1]).all(),
@@ -998,7 +1004,13 @@ def forecast_istanbul(returns, model, candidates, first):
     return chosen_and_walked(returns, model, candidates, first, window=50)
 
 
-@wrong("one forecast for each row")
+@wrong("Is a last, shorter block kept?")
+def forecast_istanbul(returns, model, candidates, first):
+    left_over = (len(returns) - first) % 20
+    return chosen_and_walked(returns.iloc[: len(returns) - left_over], model, candidates, first)
+
+
+@wrong("moves up one position")
 def forecast_istanbul(returns, model, candidates, first):
     return chosen_and_walked(returns.iloc[1:], model, candidates, first)
 

@@ -148,7 +148,9 @@ def read_result(result, candidates, test_days):
     check.that(isinstance(name, str) and name in candidates, "The first thing returned must be the chosen candidate's name, a key of `candidates`.")
     check.that(all((np.size(one) == 1 for one in forecasts)), 'The forecasts are in blocks. Join them into one flat list or array.')
     forecasts = np.ravel(np.array(forecasts, float))
-    check.that(len(forecasts) == test_days, 'There must be one forecast for each row from `first` to the end. Is a last, shorter block kept? Has dropping a row moved the positions?', f'It gave {len(forecasts)} forecasts for {test_days} days.')
+    found = f'It gave {len(forecasts)} forecasts for {test_days} days.'
+    check.that(len(forecasts) != test_days - 1, 'One test day has no forecast. If you drop the row that has no features, every later day moves up one position, including day `first`. Otherwise, look at where your loop starts and stops.', found)
+    check.that(len(forecasts) == test_days, 'There must be one forecast for each row from `first` to the end. Is a last, shorter block kept?', found)
     check.that(not np.isin(forecasts, [-1, 0, 1]).all(), "Those are directions or constants. Return the model's forecasts of the return itself.")
     return (name, forecasts)
 def require_a_walk_forward(notes, forecasts, first, columns):
