@@ -633,12 +633,24 @@ def penalty_contest(penalty_contest, rng):
         )
 
 
-@case(
-    "there are few rows of small features, with a noisy target and then an exact one",
-    step="the penalties",
-)
+def require_a_stronger_penalty_for_noise(penalty_contest, rng, X, training, earlier_alpha):
+    """The features stay the same, so only the target can tell that there is nothing to learn."""
+    for _ in range(12):
+        y = standardised(rng.normal(size=len(X)), training)
+        alpha = chosen_models(penalty_contest, X, y, training)["Ridge"].alpha
+        if alpha > 2 * earlier_alpha:
+            return
+    check.that(
+        False,
+        "Ridge's penalty does not rise when the same features get a target of pure noise. Choose it afresh for each target, by the score on validation rows.",
+        f"It was {earlier_alpha:.3g} for a target that they predict, and {alpha:.3g} for noise.",
+    )
+
+
+@case("the same few rows of small features get several targets", step="the penalties")
 def penalty_contest(penalty_contest, rng):
     X, _, training, noisy = require_good_penalties(penalty_contest, rng, rng.uniform(0.5, 0.8))
+    require_a_stronger_penalty_for_noise(penalty_contest, rng, X, training, noisy["Ridge"].alpha)
     for _ in range(4):
         first, second = rng.choice(X.shape[1], 2, replace=False)
         y = standardised(X[:, first] - X[:, second], training)
@@ -753,7 +765,7 @@ def penalty_contest(X_train, y_train, X_test, y_test):
     }
 
 
-@wrong("for a target without noise")
+@wrong("does not rise")
 def penalty_contest(X_train, y_train, X_test, y_test):
     # No search: the penalties follow the size of the features.
     size = X_train.std()
@@ -780,6 +792,18 @@ def penalty_contest(X_train, y_train, X_test, y_test):
     return {
         name: (alpha, model_with(name, alpha).fit(X_train, y_train).score(X_test, y_test))
         for name, alpha in [("OLS", 0), ("Ridge", 150 * size**2), ("Lasso", 0.3 * size)]
+    }
+
+
+@wrong("does not rise")
+def penalty_contest(X_train, y_train, X_test, y_test):
+    # No search: one fixed pair for large features, one for an exact fit and one for the rest.
+    alphas = (15, 0.08) if training_r2(X_train, y_train) < 0.9999 else (0.1, 0.01)
+    if X_train.std() > 6:
+        alphas = (1e5, 10)
+    return {
+        name: (alpha, model_with(name, alpha).fit(X_train, y_train).score(X_test, y_test))
+        for name, alpha in zip(["OLS", "Ridge", "Lasso"], [0, *alphas])
     }
 
 
@@ -1016,6 +1040,24 @@ def hedged_returns(model, X, y, window, every):
     for today in range(window, len(y) - every, every):
         weights = fitted_between(model, X, y, today - window, today).coef_
         pieces.append((y - X @ weights)[today : today + every])
+    return np.concatenate(pieces)
+
+
+@wrong("Each hedge is held for `window` days, so days are counted twice. Hold it for `every` days.")
+def hedged_returns(model, X, y, window, every):
+    pieces = []
+    for today in range(window, len(y), every):
+        weights = fitted_between(model, X, y, today - window, today).coef_
+        pieces.append((y - X @ weights)[today : today + window])
+    return np.concatenate(pieces)
+
+
+@wrong("Each hedge is held to the last day, so days are counted twice. Hold it for `every` days.")
+def hedged_returns(model, X, y, window, every):
+    pieces = []
+    for today in range(window, len(y), every):
+        weights = fitted_between(model, X, y, today - window, today).coef_
+        pieces.append((y - X @ weights)[today:])
     return np.concatenate(pieces)
 
 
