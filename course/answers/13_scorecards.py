@@ -1022,6 +1022,25 @@ def validation_report(validation_report, rng):
     )
 
 
+@case("the features have many bins, and nothing changes", step="the population")
+def validation_report(validation_report, rng):
+    # A hundred combinations of bins are too many for 200 loans, whereas ten bands are not.
+    last_year, (first, second) = int(rng.integers(2011, 2019)), rng.integers(10, size=(2, 800))
+    book = {
+        "year": last_year + (np.arange(800) >= 600),
+        "region": first,
+        "trade": second,
+        "default": (rng.random(800) < special.expit(0.3 * (first + second - 11))).astype(int),
+    }
+    report = validation_report(disguised(pd.DataFrame(book), rng), last_year)
+    [psi] = reported(report, last_year, "psi", 1)
+    check.that(
+        psi < 0.28,
+        "The borrowers are unchanged, but the PSI is large. Compare five to ten bands of PDs, and not every PD or every combination of bins.",
+        f"It gave {psi:.2f}.",
+    )
+
+
 def one_hot_pds(binned, rows, model=None):
     X = binned.drop(columns=["year", "default"])
     model = LogisticRegression() if model is None else model
@@ -1201,6 +1220,18 @@ def validation_report(binned, last_year):
         before = smoothed(counts[last_year])
         by_feature.append([divergence(before, smoothed(counts[year])) for year in report["year"]])
     return report.assign(psi=np.max(by_feature, axis=0))
+
+
+@wrong("every combination of bins")
+def validation_report(binned, last_year):
+    years = binned["year"]
+    report = report_on(binned, last_year, one_hot_pds(binned, years <= last_year))
+    features = [binned[name] for name in binned.columns.drop(["year", "default"])]
+    counts = pd.crosstab(features, years.clip(lower=last_year))
+    before = smoothed(counts[last_year])
+    return report.assign(
+        psi=[divergence(before, smoothed(counts[year])) for year in report["year"]]
+    )
 
 
 # Exercise 7
