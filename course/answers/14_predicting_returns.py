@@ -956,6 +956,14 @@ def time_the_bond(model, table, first, cost):
     return forecasts, sharpe_of(net_of(2 * held - 1, actual, cost)), sharpe_of(actual)
 
 
+@wrong(
+    "The fund sells short when a forecast is negative, where our rule holds cash. Also, `holding` covers the whole table: use the same rows as for the forecasts."
+)
+def time_the_bond(model, table, first, cost):
+    forecasts, held, actual = walked_parts(model, table, first)
+    return forecasts, sharpe_of(net_of(2 * held - 1, actual, cost)), sharpe_of(table["next_return"])
+
+
 @wrong("The positions are a month late. `next_return` is already the following month's return.")
 def time_the_bond(model, table, first, cost):
     forecasts, held, actual = walked_parts(model, table, first)

@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 from pytest import approx
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import r2_score
+from sklearn.model_selection import KFold, cross_val_predict
 
 from helpers import check
 
@@ -84,9 +86,17 @@ def test_a_lasting_error_explains_most_of_the_curves_negative_r2(lesson):
     assert r2(history, forecasts - forecasts.mean() + earned) > r2(history, forecasts) / 4
 
 
-def test_only_purging_removes_the_false_skill(lesson):
+def test_blocks_of_a_year_keep_some_false_skill_until_they_are_purged(lesson):
     scores = lesson["by_scheme"]
     assert scores["Purged blocks"] < 0 < 0.1 < scores["Blocks"] < 0.4 < scores["Shuffled"]
+
+
+@pytest.mark.parametrize("blocks", [5, 10, 20])
+def test_blocks_of_three_years_or_more_show_no_skill_without_purging(lesson, blocks):
+    shapes, next_year = lesson["shapes"], lesson["next_year"]
+    assert len(shapes) / blocks > 35
+    predicted = cross_val_predict(lesson["neighbours"], shapes, next_year, cv=KFold(blocks))
+    assert r2_score(next_year, predicted) < 0
 
 
 def test_the_curve_rules_lead_is_within_its_noise(lesson):
