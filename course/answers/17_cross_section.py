@@ -593,14 +593,19 @@ def faded_market(seed):
 
 @cache
 def surprised_market(seed, sign):
-    """The last past month is a wild one, which goes with a weak pattern or against it.
+    """One of the last past months is a wild one, in which some features win and the others lose.
 
     A sort that was fixed before that month gains with one `sign` what it loses with the other.
     """
     rng, spread = np.random.default_rng(seed), np.full((132, 1), 0.5)
-    spread[95] = sign * rng.uniform(800, 1200)
+    wild = rng.integers(86, 95)
+    spread[wild] = sign * rng.uniform(4000, 6000)
+    past, later = invented_panel(rng, rng.choice([-1, 1], 5), spread)
+    past = past.copy()
+    is_wild, contrary = past["month"] == past["month"].unique()[wild], ["last_year", "all_history"]
+    past.loc[is_wild, contrary] = 11 - past.loc[is_wild, contrary]
     # The cost is that of the richest market, so that the cost alone tells nothing.
-    return Market(*invented_panel(rng, rng.choice([-1, 1], 5), spread), cost=6.0)
+    return Market(past, later, cost=6.0)
 
 
 def require_a_choice_before_the_test(method, seed):
@@ -609,7 +614,7 @@ def require_a_choice_before_the_test(method, seed):
         _, mirrored = checked_contest(method, surprised_market(seed, 1))
         check.that(
             mirrored < 1,
-            "The last month of `past` holds a surprise, and the forecast expects a profit whichever way the surprise goes. Are the months that measure it also used to fit or to choose the method?",
+            "A late month of `past` holds a surprise, and the forecast expects a profit whichever way the surprise goes. Are the months that measure it also used to fit or to choose the method?",
             f"It was {forecast:.2f}, and {mirrored:.2f} with the surprise reversed.",
         )
 
@@ -687,6 +692,17 @@ def rank_strategies(past, later, cost):
     return list(scores), 0.6 * forecast
 
 
+@right
+def rank_strategies(past, later, cost):
+    sorts = [(feature, sign) for feature in FEATURES for sign in (1, -1)]
+    nets = np.column_stack([backtest(past, sign * past[name], cost)["net"] for name, sign in sorts])
+    leaders = nets.cumsum(axis=0).argmax(axis=1)
+    # Each month of the later half is traded by the sort that led until the month before.
+    months = np.arange(len(nets) // 2, len(nets))
+    feature, sign = sorts[leaders[-1]]
+    return sign * later[feature], nets[months, leaders[months - 1]].mean()
+
+
 @wrong("Return a pair")
 def rank_strategies(past, later, cost):
     return slow_ridge(past, later)
@@ -753,6 +769,23 @@ def rank_strategies(past, later, cost):
 @wrong("whichever way the surprise goes")
 def rank_strategies(past, later, cost):
     return entry(lambda _, rows: slow_ridge(past, rows), past, later, cost)
+
+
+@wrong("whichever way the surprise goes")
+def rank_strategies(past, later, cost):
+    def ridge_on(feature):
+        return lambda known, rows: (
+            Ridge().fit(known[[feature]], known["outcome"]).predict(rows[[feature]])
+        )
+
+    entries = [entry(ridge_on(feature), past, later, cost) for feature in FEATURES]
+    return max(entries, key=lambda scores_and_forecast: scores_and_forecast[1])
+
+
+@wrong("whichever way the surprise goes")
+def rank_strategies(past, later, cost):
+    fitted = backtest(past, slow_ridge(past, past), cost)
+    return slow_ridge(past, later), fitted["net"].iloc[12:-1].mean()
 
 
 # Exercise 7

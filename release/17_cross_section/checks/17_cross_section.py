@@ -141,18 +141,23 @@ def faded_market(seed):
     return Market(*invented_panel(rng, rng.choice([-1, 1], 5), spread), cost=0.1)
 @cache
 def surprised_market(seed, sign):
-    """The last past month is a wild one, which goes with a weak pattern or against it.
+    """One of the last past months is a wild one, in which some features win and the others lose.
 
     A sort that was fixed before that month gains with one `sign` what it loses with the other.
     """
     rng, spread = (np.random.default_rng(seed), np.full((132, 1), 0.5))
-    spread[95] = sign * rng.uniform(800, 1200)
-    return Market(*invented_panel(rng, rng.choice([-1, 1], 5), spread), cost=6.0)
+    wild = rng.integers(86, 95)
+    spread[wild] = sign * rng.uniform(4000, 6000)
+    past, later = invented_panel(rng, rng.choice([-1, 1], 5), spread)
+    past = past.copy()
+    is_wild, contrary = (past['month'] == past['month'].unique()[wild], ['last_year', 'all_history'])
+    past.loc[is_wild, contrary] = 11 - past.loc[is_wild, contrary]
+    return Market(past, later, cost=6.0)
 def require_a_choice_before_the_test(method, seed):
     _, forecast = checked_contest(method, surprised_market(seed, -1))
     if forecast >= 1:
         _, mirrored = checked_contest(method, surprised_market(seed, 1))
-        check.that(mirrored < 1, 'The last month of `past` holds a surprise, and the forecast expects a profit whichever way the surprise goes. Are the months that measure it also used to fit or to choose the method?', f'It was {forecast:.2f}, and {mirrored:.2f} with the surprise reversed.')
+        check.that(mirrored < 1, 'A late month of `past` holds a surprise, and the forecast expects a profit whichever way the surprise goes. Are the months that measure it also used to fit or to choose the method?', f'It was {forecast:.2f}, and {mirrored:.2f} with the surprise reversed.')
 def _examples_0(rng):
     rows = small_panel(rng, 'last_year', rng.permutation(12) ** 2)
     yield ('no values tie', rows, 'last_year')
