@@ -512,7 +512,7 @@ def predict_limits(predict_limits, rng):
     predictions = pd.Series(found, new.index).round(3)
     check.that(
         predictions.groupby(new["BILL_AMT1"]).nunique().max() > 1,
-        "Education no longer affects the predictions. Keep it, and take its codes from `known`, whatever they are.",
+        "Clients with different education codes get the same prediction. Is education left out, or are codes merged? This bank has other codes than ours, so take them from `known`, and keep each one apart.",
         detail,
     )
     check.that(
@@ -607,7 +607,12 @@ def predict_limits(known, new):
     return regression_on(with_bill(lambda table: np.vander(table["EDUCATION"], 3)), known, new)
 
 
-@wrong("Education no longer affects")
+@wrong("are codes merged")
+def predict_limits(known, new):
+    return regression_on(with_bill(lambda table: table["EDUCATION"].clip(upper=4)), known, new)
+
+
+@wrong("Is education left out")
 def predict_limits(known, new):
     return regression_on(lambda table: table[["BILL_AMT1"]], known, new)
 
@@ -847,6 +852,12 @@ def hold_contest(hold_contest, rng):
     clients.defaulted = (rng.random(len(held_out)) < default_rates).astype(int)
     require_model_and_baseline(clients, *run_contest(hold_contest, clients))
 
+    # Now the defaulters are a narrow majority in training, and a minority in the whole table.
+    training = np.flatnonzero(~held_out)
+    clients.defaulted = np.zeros(len(held_out), int)
+    clients.defaulted[rng.choice(training, int(0.55 * len(training)), replace=False)] = 1
+    require_model_and_baseline(clients, *run_contest(hold_contest, clients))
+
 
 def require_rule_accuracy(clients, result, held_out):
     cutoff, found = number_under("cutoff", result), number_under("rule", result)
@@ -1018,6 +1029,13 @@ def hold_contest(table, model, features, column):
     known, held_out = usual_split(table)
     result = contest_on(known, held_out, model, features, column)
     return result | {"baseline": held_out["default"].value_counts(normalize=True).max()}
+
+
+@wrong("found among the training clients")
+def hold_contest(table, model, features, column):
+    known, held_out = usual_split(table)
+    result = contest_on(known, held_out, model, features, column)
+    return result | {"baseline": np.mean(held_out["default"] == table["default"].mode()[0])}
 
 
 @wrong("values that are not in `table`")

@@ -225,7 +225,7 @@ def _case_6(predict_limits, rng):
     detail = f'It gave {found[:4].round().tolist()}, and the best predictions are {truth[:4].round().tolist()}.'
     check.that(not np.allclose(np.sort(found), np.sort(truth), rtol=0.005), 'The predictions are right, but in the wrong order. Keep the order of the rows of `new`.', detail)
     predictions = pd.Series(found, new.index).round(3)
-    check.that(predictions.groupby(new['BILL_AMT1']).nunique().max() > 1, 'Education no longer affects the predictions. Keep it, and take its codes from `known`, whatever they are.', detail)
+    check.that(predictions.groupby(new['BILL_AMT1']).nunique().max() > 1, 'Clients with different education codes get the same prediction. Is education left out, or are codes merged? This bank has other codes than ours, so take them from `known`, and keep each one apart.', detail)
     check.that(predictions.groupby(new['EDUCATION']).nunique().max() > 1, 'The bill no longer affects the predictions. It is an amount, and needs its slope.', detail)
     among_others = np.ravel(predict_limits(known, pd.concat([known[new.columns], new])))
     check.that(np.allclose(among_others[-len(new):], found), "A client's prediction depends on who else is in `new`, so that table is encoded or scaled by itself. Fit every step on `known`, and use it on both tables.", detail)
@@ -240,6 +240,10 @@ def _case_8(hold_contest, rng):
     clients, _, held_out = first_contest(hold_contest, rng)
     default_rates = np.where(held_out, 0.3, 0.95)
     clients.defaulted = (rng.random(len(held_out)) < default_rates).astype(int)
+    require_model_and_baseline(clients, *run_contest(hold_contest, clients))
+    training = np.flatnonzero(~held_out)
+    clients.defaulted = np.zeros(len(held_out), int)
+    clients.defaulted[rng.choice(training, int(0.55 * len(training)), replace=False)] = 1
     require_model_and_baseline(clients, *run_contest(hold_contest, clients))
 def _case_9(hold_contest, rng):
     clients, result, held_out = first_contest(hold_contest, rng)
