@@ -482,6 +482,14 @@ def draw_breaches(ax, losses, reserves):
     draw_days(ax, losses, reserves, np.flatnonzero(losses > reserves), reserves[losses > reserves])
 
 
+@wrong(
+    "The dots are at the height of the reserve, and belong at that of the loss. Also, a loss that equals the reserve is not a breach."
+)
+def draw_breaches(ax, losses, reserves):
+    days = np.flatnonzero(losses >= reserves)
+    draw_days(ax, losses, reserves, days, reserves[days])
+
+
 @wrong("The breaches are numbered 0, 1, 2 among themselves. Each must stay on its own day.")
 def draw_breaches(ax, losses, reserves):
     draw_days(ax, losses, reserves, range(sum(losses > reserves)), losses[losses > reserves])
