@@ -356,6 +356,12 @@ def draw_class_scores(ax, actual, predicted, classes):
     draw_bars(ax, classes, recall_and_precision(actual, predicted, classes)[0], hits)
 
 
+@wrong("The bars for recall show an accuracy over all the clients. Count only the class's members.")
+def draw_class_scores(ax, actual, predicted, classes):
+    accuracies = [np.mean((actual == k) == (predicted == k)) for k in classes]
+    draw_bars(ax, classes, accuracies, recall_and_precision(actual, predicted, classes)[1])
+
+
 @wrong("The heights are percentages. The task asks for fractions, between 0 and 1.")
 def draw_class_scores(ax, actual, predicted, classes):
     recall, precision = recall_and_precision(actual, predicted, classes)
@@ -456,6 +462,11 @@ def arrears_forecast(fitted, X, balances, statuses):
 def arrears_forecast(fitted, X, balances, statuses):
     totals = balances @ fitted.predict_proba(X)
     return dict(zip(statuses, totals[[0, 1, 3, 2]] if len(totals) == 4 else totals))
+
+
+@wrong("A fixed order of four columns suits the bank's statuses only. Ask the model for its order.")
+def arrears_forecast(fitted, X, balances, statuses):
+    return dict(zip(statuses, balances @ fitted.predict_proba(X)[:, [0, 1, 3, 2]]))
 
 
 @wrong("Swapping the last two statuses suits the bank's list only. Ask the model for its order.")
