@@ -132,6 +132,19 @@ def kaplan_meier_pd(years, defaulted, horizon):
     return chained(np.array([defaulted[years > age].mean() for age in range(horizon)]))
 
 
+@wrong(
+    "Those are chances of survival, not of default. Also, a default is counted at every age up to its own, but it belongs to the loan's last year only."
+)
+def kaplan_meier_pd(years, defaulted, horizon):
+    return 1 - chained(np.array([defaulted[years > age].mean() for age in range(horizon)]))
+
+
+@wrong("Only the loans that end at an age are counted as at risk. Those that last longer are too.")
+def kaplan_meier_pd(years, defaulted, horizon):
+    endings = defaults_by_age(years, np.ones(len(years)), horizon)
+    return chained(defaults_by_age(years, defaulted, horizon) / endings.clip(1))
+
+
 @wrong("The last age is missing. The ages run from 1 up to and including `horizon`.")
 def kaplan_meier_pd(years, defaulted, horizon):
     return chained(hazards_by_age(years, defaulted, horizon - 1))
@@ -245,6 +258,14 @@ def draw_hazards(ax, rows, split_year):
 )
 def draw_hazards(ax, rows, split_year):
     draw_lines(ax, [100 * line for line in hazards_of(periods(rows, rows["year"] > split_year))])
+
+
+@wrong(
+    "The hazards are in per cent, not fractions. Also, the rows are split by vintage, and not by their calendar year."
+)
+def draw_hazards(ax, rows, split_year):
+    parts = periods(rows, rows["vintage"] >= split_year)
+    draw_lines(ax, [100 * line for line in hazards_of(parts)])
 
 
 @wrong("Those are cumulative PDs. Draw the hazard of each single age.")
@@ -451,6 +472,13 @@ def published_pd(age_log_odds, slope, paths, votes):
 def published_pd(age_log_odds, slope, paths, votes):
     log_survival = np.log1p(-pds_along(age_log_odds, slope, limited(paths)))
     return -np.expm1(np.average(log_survival, weights=votes))
+
+
+@wrong(
+    "The hazards are now added up, but a loan cannot default twice. That step was right before, and the first fault is still there."
+)
+def published_pd(age_log_odds, slope, paths, votes):
+    return special.expit(age_log_odds + slope * votes @ limited(paths) / votes.sum()).sum()
 
 
 @wrong("A scenario's hazards are added up, but a loan cannot default twice.")
