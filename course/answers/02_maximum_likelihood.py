@@ -323,6 +323,14 @@ def draw_peak(ax, outcomes, thetas):
     draw_parts(ax, thetas, curve - curve.max(), mle, se)
 
 
+@wrong(
+    "The highest value on the grid is subtracted, but the MLE need not be on the grid. Also, the dots are at height 0: put them on the parabola."
+)
+def draw_peak(ax, outcomes, thetas):
+    curve, _, mle, se = peak_parts(outcomes, thetas)
+    draw_parts(ax, thetas, curve - curve.max(), mle, se, height=0)
+
+
 @wrong("Your standard error is the variance of the estimate. A square root is missing.")
 def draw_peak(ax, outcomes, thetas):
     curve, top, mle, se = peak_parts(outcomes, thetas)
@@ -886,9 +894,9 @@ def forecast_peaks(forecast_peaks, rng):
         moves_with(slice(3)),
         "A forecast ignores the first days. Fit the curve to all the days that are known.",
     )
-    # A rule of thumb could pass the tests above, but only a fit can see a peak that lies ahead.
+    # A rule of thumb could pass the tests above, but only a good fit finds a peak through noise.
     features, means = wave(rng, rng.integers(32, 36), rng.integers(300_000, 700_000), ripple=True)
-    _, ahead = one_peak(forecast_peaks, counted(means), 20, features)
+    _, ahead = one_peak(forecast_peaks, with_noise(rng, features, means[:20], 0.3), 20, features)
     check.that(
         abs(ahead / means.max() - 1) < 0.02,
         "The forecasts are far from the true peak. Get the peak right first.",
@@ -1032,6 +1040,16 @@ def forecast_peaks(cases, last_days, features):
 @wrong("Least squares")
 def forecast_peaks(cases, last_days, features):
     return peak_table(cases, last_days, features, by_logarithms)
+
+
+@wrong("Least squares")
+def forecast_peaks(cases, last_days, features):
+    def by_weighted_logarithms(features, known):
+        design, weights = with_intercept(features), np.sqrt(known)
+        seen = weights[:, None] * design[: len(known)]
+        return np.exp(design @ np.linalg.lstsq(seen, weights * np.log(known + 0.5))[0])
+
+    return peak_table(cases, last_days, features, by_weighted_logarithms)
 
 
 @wrong("penalty")
