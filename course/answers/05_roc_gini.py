@@ -608,9 +608,13 @@ def validation_gini(validation_gini, rng):
     truth = planted_gini(defaulted[20:], pds)
     detail = f"It gave {found:.4f}, and the model's Gini is {truth:.4f}."
     check.that(
-        found != found_after_swap and len(set(points)) == len(points),
+        found != found_after_swap,
         "Two firms with different PDs are treated alike, so some step still turns different PDs into a tie.",
         detail,
+    )
+    check.that(
+        len(set(points)) == len(points),
+        "Customers with different PDs still get the same points. Mend the step that ties them, and do not only take the Gini before it.",
     )
     check.that(
         abs(found + truth) > 1e-6,
@@ -685,7 +689,7 @@ def validation_gini(model, train, test):
     return report_on(test, pds_of(fitted_on(model, train), test).round(4))
 
 
-@wrong("still turns different PDs into a tie")
+@wrong("still get the same points")
 def validation_gini(model, train, test):
     pds = pds_of(fitted_on(model, train), test)
     return gini_on(test, pds), points_for(pds, floor=0.03)
@@ -864,11 +868,13 @@ def variance_left(shift):
 def unequal_contest(compare, rng, challenger_wins=False):
     defaulted = sorted_outcomes(rng, 300, 400)
     shifts = np.array([rng.uniform(1.8, 2.8), rng.uniform(-1, 0.2)])
+    scales, levels = rng.uniform(1, 3, (2, 1)), rng.uniform(0, 8, (2, 1))
     if challenger_wins:
         shifts = np.array([rng.uniform(-0.6, 0.3), rng.uniform(0.9, 1.6)])
+        scales[1], levels[1] = 5, 22  # a few of its PDs tower above the rest
     risks = rng.normal(size=(2, len(defaulted))) + np.outer(shifts, defaulted)
     # Each model's PDs have a level and a skew of their own, so only their order shows its Gini.
-    old_risks, new_risks = risks * rng.uniform(1, 3, (2, 1)) - rng.uniform(0, 8, (2, 1))
+    old_risks, new_risks = risks * scales - levels
     share_of_luck = np.sqrt(variance_left(shifts).mean())
     return run_contest(compare, rng, defaulted, old_risks, new_risks, share_of_luck)
 
@@ -1235,6 +1241,13 @@ def compare(firms, incumbent, challenger):
     # A correlation with a fudge factor stands in for a Gini.
     y, old, new = held_out_scores(firms, incumbent, challenger)
     lead = 1.1 * (np.corrcoef(y, new)[0, 1] - np.corrcoef(y, old)[0, 1])
+    return lead, (lead - 0.1, lead + 0.1)
+
+
+@wrong("The lead is")
+def compare(firms, incumbent, challenger):
+    y, old, new = out_of_fold_scores(firms, incumbent, challenger, StratifiedKFold(2))
+    lead = 1.2 * (np.corrcoef(y, new)[0, 1] - np.corrcoef(y, old)[0, 1])
     return lead, (lead - 0.1, lead + 0.1)
 
 

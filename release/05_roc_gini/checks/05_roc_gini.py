@@ -198,10 +198,12 @@ def variance_left(shift):
 def unequal_contest(compare, rng, challenger_wins=False):
     defaulted = sorted_outcomes(rng, 300, 400)
     shifts = np.array([rng.uniform(1.8, 2.8), rng.uniform(-1, 0.2)])
+    scales, levels = (rng.uniform(1, 3, (2, 1)), rng.uniform(0, 8, (2, 1)))
     if challenger_wins:
         shifts = np.array([rng.uniform(-0.6, 0.3), rng.uniform(0.9, 1.6)])
+        scales[1], levels[1] = (5, 22)
     risks = rng.normal(size=(2, len(defaulted))) + np.outer(shifts, defaulted)
-    old_risks, new_risks = risks * rng.uniform(1, 3, (2, 1)) - rng.uniform(0, 8, (2, 1))
+    old_risks, new_risks = risks * scales - levels
     share_of_luck = np.sqrt(variance_left(shifts).mean())
     return run_contest(compare, rng, defaulted, old_risks, new_risks, share_of_luck)
 def guessing_contest(compare, rng):
@@ -307,7 +309,8 @@ def _case_5(validation_gini, rng):
     pds = planted_pds(risks[20:])
     truth = planted_gini(defaulted[20:], pds)
     detail = f"It gave {found:.4f}, and the model's Gini is {truth:.4f}."
-    check.that(found != found_after_swap and len(set(points)) == len(points), 'Two firms with different PDs are treated alike, so some step still turns different PDs into a tie.', detail)
+    check.that(found != found_after_swap, 'Two firms with different PDs are treated alike, so some step still turns different PDs into a tie.', detail)
+    check.that(len(set(points)) == len(points), 'Customers with different PDs still get the same points. Mend the step that ties them, and do not only take the Gini before it.')
     check.that(abs(found + truth) > 1e-06, 'The Gini has the wrong sign. The class that is marked 1 must be the one with the higher scores.', detail)
     check.that(abs(found - (1 + truth) / 2) > 1e-06, 'That is the AUC. The report asks for the Gini.', detail)
     check.that(abs(found - truth) < 1e-06, "The result is not the Gini of the model's PDs on all the firms of `test`.", detail)
