@@ -43,7 +43,8 @@ def features(rng, rows, columns):
 def standardise(rng):
     train = features(rng, 4, 1)
     yield "there is one column, and `new` equals `train`", train, train.copy()
-    yield "`new` holds other rows", features(rng, 4, 2), features(rng, 2, 2)
+    yield "there is one column, and `new` holds other rows", train, features(rng, 3, 1)
+    yield "there are several columns", features(rng, 4, 2), features(rng, 2, 2)
     yield "`new` has a single row", features(rng, 3, 3), features(rng, 1, 3)
     yield "the columns vary very little", features(rng, 4, 2) / 1000, features(rng, 2, 2) / 1000
     train = np.c_[features(rng, 3, 1), np.full(3, rng.integers(2, 9))]
@@ -69,6 +70,16 @@ def standardise(train, new):
 @wrong("`new` is standardised by its own means and spreads. Both must come from `train`.")
 def standardise(train, new):
     return (new - new.mean(axis=0)) / spreads(new)
+
+
+@wrong("The means come from `new`. They must come from `train`, as the spreads do.")
+def standardise(train, new):
+    return (new - new.mean(axis=0)) / spreads(train)
+
+
+@wrong("One spread is used for the whole table. Each column needs its own.")
+def standardise(train, new):
+    return (new - train.mean(axis=0)) / train.std()
 
 
 @wrong("The new rows help to set the means and spreads. Learn them from `train` alone.")
@@ -264,6 +275,16 @@ def quote_pds(model, known, bankrupt, applicants):
     def band_of(old, new):
         # Winsorising keeps every applicant inside the known range, so none can move an edge.
         return pd.cut(np.r_[old, new], 10, labels=False)[len(old) :]
+
+    return quotes_with(band_of, model, known, bankrupt, applicants)
+
+
+@wrong(
+    "Prepare one firm in two different queues, and compare its features column by column. The step to mend is the one whose column moves."
+)
+def quote_pds(model, known, bankrupt, applicants):
+    def band_of(old, new):
+        return pd.cut(new, 10, labels=False, include_lowest=True)
 
     return quotes_with(band_of, model, known, bankrupt, applicants)
 
