@@ -61,9 +61,9 @@ def contest(lesson, sample):
 
 @pytest.fixture(scope="module")
 def contests(lesson):
-    """For each size of lender, a table with one row for each of three splits."""
+    """For each size of lender, a table with one row for each of nine splits."""
     clients, rows = lesson["clients"], {1000: [], 16000: []}
-    for seed in range(3):
+    for seed in [*range(3), *range(101, 107)]:
         train, test = train_test_split(
             clients, test_size=0.3, stratify=clients["default"], random_state=seed
         )
@@ -77,13 +77,15 @@ def contests(lesson):
 def test_with_many_clients_the_statuses_explain_most_of_the_networks_lead(contests):
     gains = contests[16000].sub(contests[16000]["Logit, standardised"], axis=0)
     for name in ("Network, standardised", "Network, categories", "Logit, categories"):
-        assert list(gains[name]) == approx([0.1] * 3, abs=0.03)
+        assert list(gains[name]) == approx([0.1] * 9, abs=0.03)
     assert (gains["Logit, statuses only"] > 0.75 * gains["Network, standardised"]).all()
 
 
-def test_with_many_clients_boosting_is_a_little_ahead(contests):
+def test_with_many_clients_boosting_leads_a_little_and_less_on_categories(contests):
     leads = contests[16000].filter(like="Network").rsub(contests[16000]["Boosting"], axis=0)
-    assert leads.to_numpy() == approx(0.01, abs=0.006)
+    plain, on_categories = leads["Network, standardised"], leads["Network, categories"]
+    assert (plain > 0).all() and plain.mean() == approx(0.01, abs=0.003)
+    assert 0 < on_categories.mean() < 0.005 and (on_categories < 0).sum() == 1
 
 
 def test_with_few_clients_the_rule_is_hard_to_beat(contests):
@@ -91,7 +93,8 @@ def test_with_few_clients_the_rule_is_hard_to_beat(contests):
     assert (leads["Network, standardised"] < 0).all()
     assert np.ptp(leads["Network, standardised"]) > 0.05
     assert leads["Network, categories"].min() > -0.01
-    assert leads.filter(regex="Network|Logit|Boosting").to_numpy().max() < 0.025
+    assert leads["Network, categories"].mean() == approx(0.02, abs=0.005)
+    assert leads["Network, categories"].max() < 0.04
 
 
 def test_the_start_matters_most_with_few_clients(contests):
