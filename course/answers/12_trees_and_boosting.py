@@ -259,6 +259,13 @@ def boosted_log_odds(learner, X, y, X_new, rounds, rate):
     return stages[[-1] * (rounds + 1)]
 
 
+@wrong(
+    "Every row holds the last stage, because `+=` changes the array that you stored earlier. Also, the log-odds start at 0, and not at those of the training default rate."
+)
+def boosted_log_odds(learner, X, y, X_new, rounds, rate):
+    return boost(learner, X, y, X_new, rounds, rate, start=0.0)[[-1] * (rounds + 1)]
+
+
 # Exercise 3
 
 
