@@ -73,6 +73,9 @@ class PackedClass:
 
     def __deepcopy__(self, memo):
         return self.kind
+
+    def __call__(self):
+        return self.kind()
 class PlantedNetwork(ClassifierMixin, BaseEstimator):
     """Looks up each client's risk by the client's number and by the epochs that it has had.
 
