@@ -1,8 +1,12 @@
-"""Run a released notebook with the reference answers in it."""
+"""Run released notebooks with the reference answers in it."""
 
 import ast
+import os
 import re
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import nbformat
 from nbclient import NotebookClient
@@ -16,6 +20,17 @@ from mlfin.model.unit import Unit
 
 MARKER = re.compile(r"^[^\S\n]*### (?:BEGIN|END) SOLUTION.*\n?", re.M)
 _WIDGET = "application/vnd.jupyter.widget-view+json"
+#: Each kernel holds some hundreds of megabytes.
+_MOST_KERNELS = 4
+Made = TypeVar("Made")
+
+
+def side_by_side(
+    make: Callable[[Unit], Made], units: Sequence[Unit]
+) -> Iterator[tuple[Unit, Made]]:
+    """Each unit in order, with what is made from it. Their notebooks run on several cores."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_KERNELS)) as threads:
+        yield from zip(units, threads.map(make, units))
 
 
 def run_solved(notebook: nbformat.NotebookNode, unit: Unit, folder: Path) -> None:
@@ -31,7 +46,7 @@ def run_solved(notebook: nbformat.NotebookNode, unit: Unit, folder: Path) -> Non
         extra_arguments=["--log-level=ERROR"],
     )
     try:
-        client.execute(cwd=str(folder))
+        client.execute(cwd=str(folder), env=os.environ | {"OMP_NUM_THREADS": "1"})
     except CellExecutionError as error:
         raise CourseError(
             f"With the reference answers, {unit.name} stops with {error.ename}: {error.evalue}"

@@ -16,6 +16,7 @@ from mlfin.model.errors import CourseError
 from mlfin.model.unit import Unit
 from mlfin.release import bundle, leaks
 from mlfin.release.files import released_files
+from mlfin.release.solved import side_by_side
 from mlfin.site.lessons import lesson_page
 from mlfin.site.output import write_site
 from mlfin.site.pages import other_pages
@@ -45,9 +46,8 @@ def build(course: Course, folder: Path, progress: Callable[[str], None] = print)
         practice = {unit.name: text for unit in units if (text := practice_page(course, unit))}
         for name, text in other_pages(title, released, practice, _notices(units)).items():
             write_whole(pages / name, text.encode())
-        for unit in units:
-            progress(f"Running {unit.name}")
-            page = lesson_page(unit, notebooks[unit.name])
+        for unit, page in side_by_side(lambda unit: lesson_page(unit, notebooks[unit.name]), units):
+            progress(f"Ran {unit.name}")
             write_whole(pages / "lessons" / f"{unit.name}.ipynb", notebook_file(page))
         site = _sphinx(pages, work / "site", title)
         site |= {f"practice/{name}.html": text.encode() for name, text in practice.items()}

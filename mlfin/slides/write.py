@@ -15,7 +15,7 @@ from mlfin.model.notebook import Role, new_cell, role
 from mlfin.model.unit import Unit
 from mlfin.model.wording import counted
 from mlfin.release import bundle, leaks
-from mlfin.release.solved import run_solved, without_hand_in
+from mlfin.release.solved import run_solved, side_by_side, without_hand_in
 from mlfin.report.analysis import Analysis, analyse, analyse_class
 from mlfin.slides.deck import Figure, Slide, read_slides
 from mlfin.slides.notes import notes_page
@@ -40,8 +40,9 @@ def write_slides(course: Course, wanted: Sequence[str] = ()) -> Iterator[str]:
     """Yield what to tell the instructor, as each unit is done."""
     units = load_lessons(course, wanted)
     with bundle.unpacked(course, units) as notebooks:
-        for unit in units:
-            figures, lecture = _figures(unit, notebooks[unit.name].parent), course.slides(unit.name)
+        runs = side_by_side(lambda unit: _figures(unit, notebooks[unit.name].parent), units)
+        for unit, figures in runs:
+            lecture = course.slides(unit.name)
             if not lecture.exists():
                 write_whole(lecture, plain_lecture(unit, figures).encode())
                 yield f"Wrote an outline for you to edit: {lecture}"

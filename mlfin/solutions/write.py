@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from mlfin.masters.reading import load_lessons, notebook_file
 from mlfin.model.errors import CourseError
 from mlfin.release import bundle
+from mlfin.release.solved import side_by_side
 from mlfin.solutions.notebook import solved_notebook
 from mlfin.solutions.overlap import overlapping_units
 from mlfin.solutions.timing import reasons_to_wait
@@ -29,10 +30,10 @@ def write_solutions(course: Course, wanted: Sequence[str], anyway: bool = False)
         raise CourseError("\n  ".join([refusal, *reasons, "To write them now, add --anyway."]))
     yield from (f"Warning    {reason}" for reason in reasons)
     with bundle.unpacked(course, units) as notebooks:
-        for unit in units:
-            solved = notebook_file(solved_notebook(unit, notebooks[unit.name].parent))
+        runs = side_by_side(lambda unit: solved_notebook(unit, notebooks[unit.name].parent), units)
+        for unit, solved in runs:
             path = course.students_zip.with_name(f"{unit.name}-solutions.ipynb")
             with course.locked():
                 record_solutions(course, unit.name, datetime.now(UTC))
-                write_whole(path, solved)
+                write_whole(path, notebook_file(solved))
             yield f"Wrote {path}. Work that comes in from now on will be flagged."
