@@ -647,6 +647,10 @@ class Watched(RegressorMixin, BaseEstimator):
         known = (sizes[places] == np.abs(X)).all(axis=1) & (np.ptp(days, axis=1) == 0)
         return np.where(known, days[:, 0], UNKNOWN), np.unique(columns[known]).tolist()
 
+    def training(self):
+        """The columns that it was fitted on, the number of days, and the newest day."""
+        return list(self.columns_), len(self.days_), int(self.days_.max())
+
     def fit(self, X, y):
         if len(X) != len(y):
             raise ValueError(f"X has {len(X)} rows, but y has {len(y)}.")
@@ -661,6 +665,7 @@ class Watched(RegressorMixin, BaseEstimator):
                 "has_returns": bool(known.any() and np.sum(~known) <= 2),
                 "has_target": target == [self.target],
                 "lags": np.unique(lags[1:]).tolist(),
+                "training": self.training(),
             }
         )
         return self
@@ -684,9 +689,7 @@ class Watched(RegressorMixin, BaseEstimator):
                 "values": values,
                 "days": feature_days + 1,
                 "columns": columns,
-                "fitted_columns": self.columns_,
-                "training_size": len(self.days_),
-                "newest_day": int(self.days_.max()),
+                "training": self.training(),
             }
         )
         return values
@@ -717,9 +720,19 @@ def happened(notes, event):
     return [note for note in notes if note["event"] == event]
 
 
+def newest_day_of(note):
+    *_, newest_day = note["training"]
+    return newest_day
+
+
 def require_sound_fits(notes):
     fits = happened(notes, "fitted")
     check.that(fits, "The `model` that was passed in is never fitted. Use it, or a clone of it.")
+    trainings = [fit["training"] for fit in fits]
+    check.that(
+        all(note["training"] in trainings for note in happened(notes, "asked")),
+        "The model forecasts from training days that `fit` was never given. Refit it by calling `fit`, and leave its attributes alone.",
+    )
     check.that(
         not happened(notes, "missing value"),
         "The model is given a missing value. After a shift, one day has no features, so leave it out.",
@@ -793,10 +806,11 @@ def require_a_walk_forward(notes, forecasts, first, columns):
     )
     for day, value in enumerate(forecasts, start=first):
         note, forecast_day = origins[value]
-        detail = f"The forecast for row {day} used the returns of row {forecast_day - 1}, and a fit on {note['training_size']} days, up to row {note['newest_day']}."
+        fitted_columns, training_size, newest_day = note["training"]
+        detail = f"The forecast for row {day} used the returns of row {forecast_day - 1}, and a fit on {training_size} days, up to row {newest_day}."
         for holds, sentence in [
             (
-                note["columns"] == note["fitted_columns"] == columns,
+                note["columns"] == fitted_columns == columns,
                 "The forecasts do not use exactly the columns of the candidate that is named. After a loop, are the features still those of its last candidate?",
             ),
             (
@@ -808,18 +822,18 @@ def require_a_walk_forward(notes, forecasts, first, columns):
                 "A forecast is made from returns that are older than the day before. The first forecast is for row `first`, from the returns of the row before it.",
             ),
             (
-                note["newest_day"] != day,
+                newest_day != day,
                 "A forecast comes from a fit that ends with that very day's outcome. Training must stop one row earlier.",
             ),
             (
-                note["newest_day"] < day,
+                newest_day < day,
                 "A forecast comes from a fit that includes later days, so the future leaks into it. Fit on earlier days only.",
             ),
             (
-                note["newest_day"] >= day - 50,
+                newest_day >= day - 50,
                 "A forecast comes from a fit whose newest day is more than 50 rows back. Refit at least that often, with the newest days included.",
             ),
-            (note["training_size"] >= 100, "A forecast comes from a fit on fewer than 100 days."),
+            (training_size >= 100, "A forecast comes from a fit on fewer than 100 days."),
         ]:
             check.that(holds, sentence, detail)
 
@@ -879,11 +893,11 @@ def require_the_best(forecast_istanbul, returns, candidates, first, best, decoy)
         "Not every candidate is validated on the days before `first`. Score each of them there, with the `model` that is passed in.",
     )
     check.that(
-        any(np.any(note["days"][note["days"] < first] > note["newest_day"]) for note in asked),
+        any(np.any(note["days"][note["days"] < first] > newest_day_of(note)) for note in asked),
         "Before `first`, no candidate is scored on a day that comes after its training days. Validate forward in time.",
     )
     check.that(
-        name == best or all(note["days"].min() > note["newest_day"] for note in on_early_days),
+        name == best or all(note["days"].min() > newest_day_of(note) for note in on_early_days),
         "The wrong candidate wins, and candidates are scored on days that do not come after their training days. Training scores and ordinary folds both do that. Validate forward in time.",
         detail,
     )
@@ -987,6 +1001,19 @@ def forecast_istanbul(returns, model, candidates, first):
 @wrong("more than 50 rows back")
 def forecast_istanbul(returns, model, candidates, first):
     return chosen_and_walked(returns, model, candidates, first, step=len(returns))
+
+
+@wrong("training days that `fit` was never given")
+def forecast_istanbul(returns, model, candidates, first):
+    # One fit, after which the planted model is told that it is fresh.
+    name = next(iter(candidates))
+    X, y = returns[candidates[name]].shift(1), returns["ISE_TL"]
+    model.fit(X[1:first], y[1:first])
+    forecasts = []
+    for day in range(first, len(y), 50):
+        model.days_ = np.arange(day)
+        forecasts.extend(model.predict(X[day : day + 50]))
+    return name, forecasts
 
 
 @wrong("that very day's outcome")

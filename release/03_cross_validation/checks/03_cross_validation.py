@@ -90,6 +90,10 @@ class Watched(RegressorMixin, BaseEstimator):
         known = (sizes[places] == np.abs(X)).all(axis=1) & (np.ptp(days, axis=1) == 0)
         return (np.where(known, days[:, 0], UNKNOWN), np.unique(columns[known]).tolist())
 
+    def training(self):
+        """The columns that it was fitted on, the number of days, and the newest day."""
+        return (list(self.columns_), len(self.days_), int(self.days_.max()))
+
     def fit(self, X, y):
         if len(X) != len(y):
             raise ValueError(f'X has {len(X)} rows, but y has {len(y)}.')
@@ -97,7 +101,7 @@ class Watched(RegressorMixin, BaseEstimator):
         self.days_, target = self.locate(np.reshape(np.asarray(y), (-1, 1)))
         known = feature_days != UNKNOWN
         lags = np.sort((self.days_ - feature_days)[known])
-        check.note({'event': 'fitted', 'has_returns': bool(known.any() and np.sum(~known) <= 2), 'has_target': target == [self.target], 'lags': np.unique(lags[1:]).tolist()})
+        check.note({'event': 'fitted', 'has_returns': bool(known.any() and np.sum(~known) <= 2), 'has_target': target == [self.target], 'lags': np.unique(lags[1:]).tolist(), 'training': self.training()})
         return self
 
     def predict(self, X):
@@ -113,7 +117,7 @@ class Watched(RegressorMixin, BaseEstimator):
         if self.columns_ == self.hindsight:
             values = np.where(is_ahead, values, outcomes)
         values = values * (1 + luck / 100)
-        check.note({'event': 'asked', 'values': values, 'days': feature_days + 1, 'columns': columns, 'fitted_columns': self.columns_, 'training_size': len(self.days_), 'newest_day': int(self.days_.max())})
+        check.note({'event': 'asked', 'values': values, 'days': feature_days + 1, 'columns': columns, 'training': self.training()})
         return values
 
     def score(self, X, y):
@@ -132,9 +136,14 @@ def positions(returns, columns):
     return sorted((returns.columns.get_loc(column) for column in columns))
 def happened(notes, event):
     return [note for note in notes if note['event'] == event]
+def newest_day_of(note):
+    *_, newest_day = note['training']
+    return newest_day
 def require_sound_fits(notes):
     fits = happened(notes, 'fitted')
     check.that(fits, 'The `model` that was passed in is never fitted. Use it, or a clone of it.')
+    trainings = [fit['training'] for fit in fits]
+    check.that(all((note['training'] in trainings for note in happened(notes, 'asked'))), 'The model forecasts from training days that `fit` was never given. Refit it by calling `fit`, and leave its attributes alone.')
     check.that(not happened(notes, 'missing value'), 'The model is given a missing value. After a shift, one day has no features, so leave it out.')
     check.that(all((fit['has_returns'] for fit in fits)), "The features are not one day's values from `returns`. Work from your function's argument, not from the notebook's tables, and do not rescale it.")
     check.that(all((fit['has_target'] for fit in fits)), 'The target is not the `ISE_TL` column of `returns`. Select it by its name, and fit on the return itself, not on its direction.')
@@ -159,8 +168,9 @@ def require_a_walk_forward(notes, forecasts, first, columns):
     check.that(all((value in origins for value in forecasts)), 'Some forecasts are not values that the model gave. Return what `predict` returns, without rounding or averaging it.')
     for day, value in enumerate(forecasts, start=first):
         note, forecast_day = origins[value]
-        detail = f"The forecast for row {day} used the returns of row {forecast_day - 1}, and a fit on {note['training_size']} days, up to row {note['newest_day']}."
-        for holds, sentence in [(note['columns'] == note['fitted_columns'] == columns, 'The forecasts do not use exactly the columns of the candidate that is named. After a loop, are the features still those of its last candidate?'), (forecast_day <= day, 'A forecast is made from the returns of its own day or a later one, which is look-ahead. Give `predict` lagged rows too, beginning with the one for row `first`.'), (forecast_day == day, 'A forecast is made from returns that are older than the day before. The first forecast is for row `first`, from the returns of the row before it.'), (note['newest_day'] != day, "A forecast comes from a fit that ends with that very day's outcome. Training must stop one row earlier."), (note['newest_day'] < day, 'A forecast comes from a fit that includes later days, so the future leaks into it. Fit on earlier days only.'), (note['newest_day'] >= day - 50, 'A forecast comes from a fit whose newest day is more than 50 rows back. Refit at least that often, with the newest days included.'), (note['training_size'] >= 100, 'A forecast comes from a fit on fewer than 100 days.')]:
+        fitted_columns, training_size, newest_day = note['training']
+        detail = f'The forecast for row {day} used the returns of row {forecast_day - 1}, and a fit on {training_size} days, up to row {newest_day}.'
+        for holds, sentence in [(note['columns'] == fitted_columns == columns, 'The forecasts do not use exactly the columns of the candidate that is named. After a loop, are the features still those of its last candidate?'), (forecast_day <= day, 'A forecast is made from the returns of its own day or a later one, which is look-ahead. Give `predict` lagged rows too, beginning with the one for row `first`.'), (forecast_day == day, 'A forecast is made from returns that are older than the day before. The first forecast is for row `first`, from the returns of the row before it.'), (newest_day != day, "A forecast comes from a fit that ends with that very day's outcome. Training must stop one row earlier."), (newest_day < day, 'A forecast comes from a fit that includes later days, so the future leaks into it. Fit on earlier days only.'), (newest_day >= day - 50, 'A forecast comes from a fit whose newest day is more than 50 rows back. Refit at least that often, with the newest days included.'), (training_size >= 100, 'A forecast comes from a fit on fewer than 100 days.')]:
             check.that(holds, sentence, detail)
 def watch(forecast_istanbul, returns, candidates, first, **settings):
     """The name and the forecasts, once it is clear that they come from walking forward."""
@@ -192,8 +202,8 @@ def require_the_best(forecast_istanbul, returns, candidates, first, best, decoy)
     detail = f'It chose "{name}". On the days before `first`, only "{best}" can forecast.'
     check.that(name != decoy or all((note['days'].max() < first for note in rivals)), 'The candidates are run on the test days, and the winner is the one that does best there. Choosing on the days that are then scored flatters the result. Choose on the days before `first`.', detail)
     check.that(all((any((note['columns'] == one for note in on_early_days)) for one in columns.values())), 'Not every candidate is validated on the days before `first`. Score each of them there, with the `model` that is passed in.')
-    check.that(any((np.any(note['days'][note['days'] < first] > note['newest_day']) for note in asked)), 'Before `first`, no candidate is scored on a day that comes after its training days. Validate forward in time.')
-    check.that(name == best or all((note['days'].min() > note['newest_day'] for note in on_early_days)), 'The wrong candidate wins, and candidates are scored on days that do not come after their training days. Training scores and ordinary folds both do that. Validate forward in time.', detail)
+    check.that(any((np.any(note['days'][note['days'] < first] > newest_day_of(note)) for note in asked)), 'Before `first`, no candidate is scored on a day that comes after its training days. Validate forward in time.')
+    check.that(name == best or all((note['days'].min() > newest_day_of(note) for note in on_early_days)), 'The wrong candidate wins, and candidates are scored on days that do not come after their training days. Training scores and ordinary folds both do that. Validate forward in time.', detail)
     check.that(name == best, "The winner is not the candidate that validates best before `first`. Is a higher or a lower value of your score better? Is each forecast compared with its own day's return?", detail)
 def _case_0(three_way_split, rng):
     n, n_validation, n_test = (int(size) for size in rng.integers(0, 3, 3) + [40, 11, 6])
