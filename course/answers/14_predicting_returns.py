@@ -556,15 +556,16 @@ class Planted(RegressorMixin, BaseEstimator):
         self.trained_on_ = self.rows(X)
         if not np.array_equal(np.ravel(y), self.targets[self.trained_on_]):
             check.note({"event": "other targets"})
+        check.note({"event": "fitted", "trained_on": self.trained_on_.tolist()})
         luck = np.random.default_rng([len(self.trained_on_), self.trained_on_.sum()])
         self.guesses_ = luck.normal(0, 0.01, len(self.targets))
         return self
 
     def predict(self, X):
         rows = self.rows(X)
-        guesses = self.guesses_[rows]
+        guesses, trained_on = self.guesses_[rows], self.trained_on_.tolist()
         check.note(
-            {"event": "forecast", "rows": rows, "guesses": guesses, "trained_on": self.trained_on_}
+            {"event": "forecast", "rows": rows, "guesses": guesses, "trained_on": trained_on}
         )
         return guesses
 
@@ -592,6 +593,11 @@ def require_proper_use(notes):
 def origins_of(forecasts, notes):
     """Which row each forecast was made for, and on which rows its model had been fitted."""
     made = [note for note in notes if note["event"] == "forecast"]
+    fits = [note["trained_on"] for note in notes if note["event"] == "fitted"]
+    check.that(
+        all(note["trained_on"] in fits for note in made),
+        "The model forecasts from training rows that `fit` was never given. Refit it by calling `fit`, and leave its attributes alone.",
+    )
     rows, training_sets = [], []
     for forecast in forecasts:
         sources = [note for note in made if forecast in note["guesses"]]
@@ -600,7 +606,7 @@ def origins_of(forecasts, notes):
             "Some forecasts are not the model's own. Return them as `predict` gives them, and not rounded or turned into positions.",
         )
         rows.append(sources[0]["rows"][sources[0]["guesses"] == forecast][0])
-        training_sets.append(set(sources[0]["trained_on"].tolist()))
+        training_sets.append(set(sources[0]["trained_on"]))
     return rows, training_sets
 
 
@@ -774,6 +780,18 @@ def time_the_bond(model, table, first, cost):
 @wrong("Every forecast comes from the same training rows.")
 def time_the_bond(model, table, first, cost):
     return traded(walked(model, table, first, every=len(table)), table, cost)
+
+
+@wrong("The model forecasts from training rows that `fit` was never given.")
+def time_the_bond(model, table, first, cost):
+    # One fit, after which the planted model is told that it is fresh.
+    X, y = table.iloc[:, :-1].to_numpy(), table["next_return"].to_numpy()
+    model.fit(X[:first], y[:first])
+    forecasts = []
+    for row in range(first, len(table), 12):
+        model.trained_on_ = np.arange(row)
+        forecasts.extend(model.predict(X[row : row + 12]))
+    return traded(np.array(forecasts), table, cost)
 
 
 @wrong("The newest known target is left out of the training rows.")
