@@ -87,14 +87,14 @@ def invented_panel(rng, signs, spread, useless=(), has_momentum=False):
     With momentum, `last_month` reflects the luck of the coming month instead.
     """
     shape = (132, 30)
-    quality, luck = (rng.permutation(np.linspace(-0.6, 0.6, 30)), rng.normal(0, 0.6, shape))
+    quality, luck = (rng.permutation(np.linspace(-0.6, 0.6, 30)), rng.normal(0, 2.4, shape))
     reflected = dict.fromkeys(FEATURES, quality) | dict.fromkeys(useless, 2 * np.abs(quality))
     if has_momentum:
-        reflected['last_month'] = luck
+        reflected['last_month'] = luck / 4
     first_year = rng.integers(1990, 1997)
     months = [f'{first_year + month // 12}-{month % 12 + 1:02}' for month in range(132)]
     columns = {'month': np.repeat(np.array(months, dtype=object), 30), 'strategy': [f'S{n}' for n in range(30)] * 132}
-    for feature, sign, noise in zip(FEATURES, signs, [0.2, 0.1, 0.07, 0.05, 0.06]):
+    for feature, sign, noise in zip(FEATURES, signs, [0.2, 0.07, 0.07, 0.05, 0.06]):
         values = sign * reflected[feature] + rng.normal(0, noise, shape)
         columns[feature] = values.argsort(axis=1).argsort(axis=1).ravel() // 3 + 1
     columns['outcome'] = (spread * quality + luck).round(2).ravel()
@@ -102,16 +102,20 @@ def invented_panel(rng, signs, spread, useless=(), has_momentum=False):
     return (rows[:96 * 30], rows[96 * 30:])
 def new_seed(rng):
     return rng.integers(2 ** 32)
+def new_cost(rng):
+    """Every invented market draws its cost alike, so the cost tells nothing about the market."""
+    return round(rng.uniform(5, 6), 2)
 @cache
 def opposite_markets(seed):
     """Two markets, each with the mean gross return on offer. No one feature serves in both."""
     rng = np.random.default_rng(seed)
-    signs, rich, poor = (rng.choice([-1, 1], 5), rng.uniform(9, 11), rng.uniform(1.1, 1.3))
+    signs, rich, poor = (rng.choice([-1, 1], 5), rng.uniform(40, 100), rng.uniform(7, 8))
+    idle = [['all_history'], ['last_year', 'five_years', 'volatility']]
+    rng.shuffle(idle)
     uneven = np.tile([0.2, 0.2, 2.6], 44)[:, None]
-    first = invented_panel(rng, signs, rich * uneven, useless=['last_month', 'all_history'])
-    useless = ['last_year', 'five_years', 'volatility']
-    second = invented_panel(rng, -signs, poor, useless, has_momentum=True)
-    return [(Market(*first, cost=6.0), rich), (Market(*second, cost=1.0), poor)]
+    first = invented_panel(rng, signs, rich * uneven, useless=['last_month', *idle[0]])
+    second = invented_panel(rng, -signs, poor, useless=idle[1], has_momentum=True)
+    return [(Market(*first, new_cost(rng)), rich), (Market(*second, new_cost(rng)), poor)]
 def require_learning(method, rng):
     """Run the two opposite markets, and return the means and the forecast of each."""
     contests = []
@@ -137,8 +141,8 @@ def rehearsal():
 @cache
 def faded_market(seed):
     rng, spread = (np.random.default_rng(seed), np.zeros((132, 1)))
-    spread[:12] = rng.uniform(16, 20)
-    return Market(*invented_panel(rng, rng.choice([-1, 1], 5), spread), cost=0.1)
+    spread[:12] = rng.uniform(70, 90)
+    return Market(*invented_panel(rng, rng.choice([-1, 1], 5), spread), new_cost(rng))
 @cache
 def surprised_market(seed, sign):
     """One of the last past months is a wild one, in which some features win and the others lose.
@@ -152,7 +156,7 @@ def surprised_market(seed, sign):
     past = past.copy()
     is_wild, contrary = (past['month'] == past['month'].unique()[wild], ['last_year', 'all_history'])
     past.loc[is_wild, contrary] = 11 - past.loc[is_wild, contrary]
-    return Market(past, later, cost=6.0)
+    return Market(past, later, new_cost(rng))
 def require_a_choice_before_the_test(method, seed):
     _, forecast = checked_contest(method, surprised_market(seed, -1))
     if forecast >= 1:
@@ -200,7 +204,7 @@ def _case_7(rank_strategies, rng):
 def _case_8(rank_strategies, rng):
     for means, forecast in require_learning(rank_strategies, rng):
         net, costs = (means['net'], means['gross'] - means['net'])
-        margin = 0.3 + 0.3 * costs + 0.04 * means['gross']
+        margin = 0.4 + 0.3 * costs + 0.15 * abs(net)
         found = f"It was {forecast:.2f}. The sort earned {means['gross']:.2f} gross, {net:.2f} net."
         check.that(forecast < max(net, net / 2) + margin, 'The forecast is too high. Is it the mean return of one month, after paying `cost`, measured on `past`?', found)
         check.that(forecast > min(net, net / 2) - margin, 'The forecast is too low. Is it the mean net return in per cent a month, measured on `past` at the given `cost`?', found)
