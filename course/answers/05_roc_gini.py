@@ -478,11 +478,17 @@ def planted_pds(risks):
     return np.where(risks == -np.inf, 0, 0.002 + 0.02 * special.expit(risks / 2))
 
 
+def places_of(size):
+    """Where a planted model keeps each firm's risk."""
+    return np.random.default_rng(size).permutation(size)
+
+
 class Planted(ClassifierMixin, BaseEstimator):
     """Looks up each firm's risk by its number, and reports how it is used.
 
     Its PDs are small, as real ones are. It is perfect on the firms that it was fitted on. With
-    `luck`, each training set adds its own noise to the risks.
+    `luck`, each training set adds its own noise to the risks. `risks` is shuffled, and says
+    nothing about any firm until `fit` puts it in order.
     """
 
     def __init__(self, name, risks, luck=0):
@@ -508,7 +514,8 @@ class Planted(ClassifierMixin, BaseEstimator):
         self.seen_ = np.zeros(len(self.risks), bool)
         self.seen_[numbers] = True
         noise = np.random.default_rng([len(self.name), np.sum(numbers**2)])
-        self.risks_ = self.risks + self.luck * noise.normal(size=len(self.risks))
+        in_order = self.risks[places_of(len(self.risks))]
+        self.risks_ = in_order + self.luck * noise.normal(size=len(self.risks))
         self.risks_[numbers] = np.where(np.ravel(y) == 1, 30, -30)
         check.note({"event": "fitted", "left_out": np.flatnonzero(~self.seen_)})
         return self
@@ -527,6 +534,12 @@ class Planted(ClassifierMixin, BaseEstimator):
     def predict(self, X):
         check.note({"event": "gave labels"})
         return np.zeros(len(X), int)
+
+
+def planted_model(name, risks, luck=0):
+    shuffled = np.empty(len(risks))
+    shuffled[places_of(len(risks))] = risks
+    return Planted(name, shuffled, luck)
 
 
 def happened(notes, event):
@@ -596,10 +609,10 @@ def validation_gini(validation_gini, rng):
     risks[-3:] = risks.min() - np.array([np.inf, 0.1, 0.101])
     swapped = np.r_[risks[:-2], risks[-1], risks[-2]]
 
-    report = validation_gini(Planted("model", risks), train, test)
+    report = validation_gini(planted_model("model", risks), train, test)
     require_proper_use(validation_gini.notes)
     found, points = read_report(report, test)
-    found_after_swap, _ = validation_gini(Planted("model", swapped), train[1:], test)
+    found_after_swap, _ = validation_gini(planted_model("model", swapped), train[1:], test)
     check.that(
         any(0 in note["left_out"] for note in happened(validation_gini.notes, "fitted")),
         "The model is fitted on a firm that is not in `train`. Fit it on that argument alone.",
@@ -829,8 +842,8 @@ class Contest:
 
 
 def run_contest(compare, rng, defaulted, old_risks, new_risks, share_of_luck=1, luck=0):
-    incumbent = Planted("incumbent", old_risks, luck)
-    challenger = Planted("challenger", new_risks, luck)
+    incumbent = planted_model("incumbent", old_risks, luck)
+    challenger = planted_model("challenger", new_risks, luck)
     result = compare(planted_firms(rng, defaulted), incumbent, challenger)
     notes = compare.notes
     require_proper_use(notes)
@@ -1249,6 +1262,13 @@ def compare(firms, incumbent, challenger):
     y, old, new = out_of_fold_scores(firms, incumbent, challenger, StratifiedKFold(2))
     lead = 1.2 * (np.corrcoef(y, new)[0, 1] - np.corrcoef(y, old)[0, 1])
     return lead, (lead - 0.1, lead + 0.1)
+
+
+@wrong("not the difference between the Ginis of the held-out PDs")
+def compare(firms, incumbent, challenger):
+    # The models are run for show, and the lead is read from the planted models' settings.
+    y, _, _ = out_of_fold_scores(firms, incumbent, challenger, StratifiedKFold(2))
+    return delong(y, incumbent.risks, challenger.risks)
 
 
 @wrong("difference in AUC")
