@@ -523,10 +523,11 @@ def draw_breaches(ax, losses, reserves):
 class Market:
     """Invented days on which one signal, drawn afresh, sets the size of the next day's loss.
 
-    A loss is its day's volatility times a draw from the distribution `shape`.
+    A loss is its day's volatility times a draw from the distribution `shape`. The signal adds
+    between 0 and 1 to a floor drawn from `floors`, so a high floor makes it a weak signal.
     """
 
-    def __init__(self, rng, shares, shape=stats.norm):
+    def __init__(self, rng, shares, shape=stats.norm, floors=(0.12, 0.18)):
         self.start, self.shape = int(rng.integers(900, 1100)), shape
         days = pd.date_range("2001-01-01", periods=self.start + 90)
         readings = rng.random((len(days), 3))
@@ -534,7 +535,7 @@ class Market:
         warning = readings[:, self.useful]
         if rng.random() < 0.5:
             warning = 1 - warning
-        self.volatility = rng.uniform(0.5, 5) * (0.15 + np.roll(warning, 1))
+        self.volatility = rng.uniform(0.5, 5) * (rng.uniform(*floors) + np.roll(warning, 1))
         draws = shape.rvs(size=len(days), random_state=rng)
         self.losses = pd.Series(self.volatility * draws, days, name="loss")
         readings = (readings + rng.random(3)) * rng.uniform(0.3, 1, 3)
@@ -616,7 +617,18 @@ def require_following(market, reserves):
     )
 
 
-def require_good_reserves(market, reserves):
+def refuse_overreaction(market, reserves):
+    for name, signal in market.signals.iloc[market.start - 1 : -1].items():
+        low, _, high = np.array_split(reserves[signal.to_numpy().argsort()], 3)
+        smaller, larger = sorted([low.mean(), high.mean()])
+        check.that(
+            smaller > 0.55 * larger,
+            "The reserves swing with a signal that hardly changes the risk. Is the strength of its effect learnt from the training days? If so, does the model overfit them?",
+            f"They average {low.mean():.2f} when the {name} signal is low, and {high.mean():.2f} when it is high.",
+        )
+
+
+def require_the_upper_tail(market, reserves):
     covered, found = market.covered(reserves), market.coverage_in_words(reserves)
     check.that(
         covered > 0.38,
@@ -628,11 +640,14 @@ def require_good_reserves(market, reserves):
         "The reserves cover about half of the days, as a mean or a median does. Aim at the quantile that the costs call for.",
         found,
     )
-    require_following(market, reserves)
+
+
+def require_its_share(market, reserves):
     if market.covers_its_share(reserves):
         return
+    covered, found = market.covered(reserves), market.coverage_in_words(reserves)
     check.that(
-        abs(covered - 0.95) > 0.025,
+        abs(covered - 0.95) > 0.025 or market.share > 0.9,
         "The reserves cover about 95% of the days, as they would for costs of 19 to 1. Work the share out from the two costs that are given.",
         found,
     )
@@ -660,25 +675,29 @@ def require_the_useful_signal(market, reserves):
 
 
 def try_a_mild_market(plan_reserves, rng):
-    market = Market(rng, shares=(0.74, 0.78))
+    market = Market(rng, shares=(0.73, 0.86))
     reserves = market.reserves(plan_reserves)
     refuse_hindsight(market, reserves, plan_reserves, rng)
-    require_good_reserves(market, reserves)
+    require_the_upper_tail(market, reserves)
+    require_following(market, reserves)
+    require_its_share(market, reserves)
     require_the_useful_signal(market, reserves)
 
 
-@case("a shortfall costs about three times as much as an excess", step="bell-shaped losses")
+@case("a shortfall costs a few times as much as an excess", step="bell-shaped losses")
 def plan_reserves(plan_reserves, rng):
     try_a_mild_market(plan_reserves, rng)
 
 
-@case("a shortfall costs over ten times as much as an excess", step="bell-shaped losses")
+@case("the signal is weak, and a shortfall costs far more", step="bell-shaped losses")
 def plan_reserves(plan_reserves, rng):
-    market = Market(rng, shares=(0.92, 0.95))
-    require_good_reserves(market, market.reserves(plan_reserves))
+    market = Market(rng, shares=(0.85, 0.985), floors=(6, 12))
+    reserves = market.reserves(plan_reserves)
+    refuse_overreaction(market, reserves)
+    require_its_share(market, reserves)
 
 
-@case("a shortfall costs about three times as much as an excess", step="skewed losses")
+@case("a shortfall costs a few times as much as an excess", step="skewed losses")
 def plan_reserves(plan_reserves, rng):
     try_a_mild_market(plan_reserves, rng)
 
@@ -850,6 +869,23 @@ def plan_reserves(signals, losses, start, c_under, c_over):
 @wrong("not yet a quantile")
 def plan_reserves(signals, losses, start, c_under, c_over):
     return typical_size(*evening_before(signals, losses, start))
+
+
+@wrong("not yet a quantile")
+def plan_reserves(signals, losses, start, c_under, c_over):
+    # Two memorised factors stand for the quantile.
+    factor = 1.9 if c_under > 9 * c_over else 0.89
+    return factor * typical_size(*evening_before(signals, losses, start))
+
+
+@wrong("hardly changes the risk")
+def plan_reserves(signals, losses, start, c_under, c_over):
+    # The constant quantile is tilted by a memorised slope.
+    X, y, X_later = evening_before(signals, losses, start)
+    links = np.corrcoef(abs(y), X.T)[0, 1:]
+    best = abs(links).argmax()
+    warning = np.sign(links[best]) * (X_later[:, best] - X[:, best].mean()) / X[:, best].std()
+    return np.quantile(y, c_under / (c_under + c_over)) * (1.05 + 0.4 * warning)
 
 
 @wrong("assume a bell shape")
