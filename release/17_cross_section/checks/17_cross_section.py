@@ -103,7 +103,7 @@ def invented_panel(rng, signs, spread, useless=(), has_momentum=False):
 def new_seed(rng):
     return rng.integers(2 ** 32)
 def new_cost(rng):
-    """Every invented market draws its cost alike, so the cost tells nothing about the market."""
+    """Most invented markets draw their cost alike, so that it does not tell them apart."""
     return round(rng.uniform(5, 6), 2)
 @cache
 def opposite_markets(seed):
@@ -115,7 +115,7 @@ def opposite_markets(seed):
     uneven = np.tile([0.2, 0.2, 2.6], 44)[:, None]
     first = invented_panel(rng, signs, rich * uneven, useless=['last_month', *idle[0]])
     second = invented_panel(rng, -signs, poor, useless=idle[1], has_momentum=True)
-    return [(Market(*first, new_cost(rng)), rich), (Market(*second, new_cost(rng)), poor)]
+    return [(Market(*first, 4 * new_cost(rng)), rich), (Market(*second, new_cost(rng)), poor)]
 def require_learning(method, rng):
     """Run the two opposite markets, and return the means and the forecast of each."""
     contests = []
