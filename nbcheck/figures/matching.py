@@ -91,6 +91,8 @@ def _pieces(wanted: Series, got: Figure) -> list[Series]:
 def _is_same_line(points: np.ndarray, own: np.ndarray) -> bool:
     if len(own) < 2:
         return False
+    if close(own, points):
+        return True
     wanted = _corners(points)
     if close(_corners(own), wanted) or close(_corners(own[::-1]), wanted) or _traces(points, own):
         return True

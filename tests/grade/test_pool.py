@@ -132,5 +132,24 @@ def test_a_server_that_cannot_start_stops_the_run(tmp_path, unit, monkeypatch):
 
 def test_the_server_is_told_only_what_students_can_see(unit):
     cells = [{"cell_type": "code", "source": "import a.b\ndef f():\n    from c import d"}]
-    modules = libraries.imported_by(replace(unit, released={"cells": cells}))
+    modules = libraries.imported_by(replace(unit, released={"cells": cells}, answers_file=""))
     assert modules == ["a.b", "c", "c.d"]
+
+
+def test_the_server_loads_what_a_lessons_checks_use_but_not_what_its_answers_use(unit):
+    name = unit.coding[0].function
+    answers_file = f"""
+import for_checks
+import for_answers
+
+@examples
+def {name}(rng):
+    yield "always", for_checks.table
+
+@right
+def {name}(table):
+    return for_answers.solve(table)
+"""
+    lesson = replace(unit, released={"cells": []}, answers_file=answers_file)
+    assert libraries.imported_by(lesson) == ["for_checks"]
+    assert libraries.imported_by(replace(lesson, is_exam=True)) == []

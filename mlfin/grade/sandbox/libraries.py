@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from mlfin.model import names
+from mlfin.model.answers import read_answers
 from mlfin.model.unit import Unit
 from mlfin.model.unit_kind import UnitKind
 from mlfin.store.installed import PRIVATE_PACKAGES
@@ -39,10 +40,14 @@ def import_common() -> None:
 
 def imported_by(unit: Unit) -> list[str]:
     """The modules that a student process will import. It runs no checked unit's hidden tests."""
+    cells = (unit.released if unit.kind is UnitKind.CHECKED else unit.master)["cells"]
+    sources = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+    if not unit.is_exam:
+        # A planted model brings its libraries with it. Students have this code in their ZIP.
+        sources.append(read_answers(unit).check_code)
     found = set()
-    for cell in (unit.released if unit.kind is UnitKind.CHECKED else unit.master)["cells"]:
-        without_magics = re.sub(r"(?m)^[%!].*", "", cell["source"])
-        statements = names.statements(without_magics) if cell["cell_type"] == "code" else ()
+    for source in sources:
+        statements = names.statements(re.sub(r"(?m)^[%!].*", "", source))
         for node in (node for statement in statements for node in ast.walk(statement)):
             match node:
                 case ast.Import(aliases):

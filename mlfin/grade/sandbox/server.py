@@ -53,6 +53,8 @@ def warm(serve_pool: Serve, students_at: str, judges_at: str, course_root: str, 
     def fork_judges() -> None:
         students.close()
         _silence(0, 1)
+        # A judge makes many small objects and few cycles. Students' code keeps Python's default.
+        gc.set_threshold(50_000)
         while True:
             _fork_for_caller(judges, serve_pool)
 
