@@ -241,6 +241,19 @@ def test_a_plainly_wrong_answer_runs_no_slow_lesson_code(work, line):
     assert list(work.limit(1).lost()) == [AREA_TEST]
 
 
+def test_a_lesson_that_uses_a_wrong_answer_is_not_run_for_it(work):
+    give_lesson(work, "import time\n" + "slow = time.sleep(999)\n" * 4, "draw(area_under)")
+    area(work, "return 0.5")
+    assert list(work.limit(1).lost()) == [AREA_TEST]
+
+
+def test_a_function_that_the_student_alters_with_the_lessons_results(short):
+    give_lesson(short, "half = 0.5")
+    area(short, f"return {AREA} * 2 * share", signature="(xs, ys, share=0)")
+    short.add("def tune(f, share): f.__defaults__ = (share,)\ntune(area_under, half)", "-area")
+    assert short.lost() == {}
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [

@@ -7,7 +7,7 @@ from mlfin.grade.judge.run import Run, TestReport
 from mlfin.grade.repair.cells import Repaired, SavedCheck
 from mlfin.grade.repair.code import Statement
 from mlfin.grade.sandbox.remote import Stopped
-from mlfin.model.exercise import Quiz
+from mlfin.model.exercise import CodeExercise, Quiz
 from mlfin.model.verdict import NOT_ATTEMPTED
 
 
@@ -75,7 +75,8 @@ class Failure:
 
 def may_come_from_our_changes(failure: Failure, run: Run, repaired: Repaired) -> bool:
     """Whether the test could pass in the notebook as the student had it."""
-    if isinstance(failure.report.exercise, Quiz) and not failure.fails_visibly:
+    exercise = failure.report.exercise
+    if isinstance(exercise, Quiz) and not failure.fails_visibly:
         return False
     if failure.passed_for_student:
         return True
@@ -95,8 +96,14 @@ def may_come_from_our_changes(failure: Failure, run: Run, repaired: Repaired) ->
         if statement.changes_when_called & variables
         for name in statement.defines
     }
+    handed_over = {name for statement in skipped for name in statement.passes}
+    by_student = {name for cell in repaired.cells for own in cell.attempts for name in own.passes}
+    if isinstance(exercise, CodeExercise) and exercise.function not in by_student:
+        # A lesson may put the student's function to use, but it never alters it.
+        handed_over.discard(exercise.function)
     return bool(
         failure.quoted_by(NameError) & bound
         or failure.quoted_by(UnboundLocalError) & joined
-        or any(statement.passes & variables or statement.reads & helpers for statement in skipped)
+        or handed_over & variables
+        or any(statement.reads & helpers for statement in skipped)
     )
