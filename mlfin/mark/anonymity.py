@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
@@ -107,6 +108,7 @@ def _is_name(word: re.Match[str], vocabulary: Vocabulary) -> bool:
     return bool(_INTRODUCTION.search(before)) or not _WORD_BEFORE.search(before)
 
 
+@lru_cache(maxsize=2**16)
 def _folded(word: str) -> str:
     """Without capitals and accents, since a class list and its students may differ in both."""
     letters = unicodedata.normalize("NFKD", word.casefold())

@@ -34,11 +34,12 @@ def write_viva(course: Course, wanted: str, sample: int | None, trusted: bool) -
         viva = _record(course, unit)
         grades = _chosen(course, unit, viva, sample)
         rngs = {grade.enrolment: _own_rng(viva, grade) for grade in grades}
-        functions = {
-            grade.enrolment: own_functions(bank, _code(unit, grade), rngs[grade.enrolment])
-            for grade in grades
-        }
         with Grader(course.root, trusted=trusted) as grader:
+            grader.warm_up()
+            functions = {
+                grade.enrolment: own_functions(bank, _code(unit, grade), rngs[grade.enrolment])
+                for grade in grades
+            }
             jobs = ((who, unit, to_run(own)) for who, own in functions.items() if own)
             values = {who: result.answers for who, result in grader.grade(jobs)}
         pages = {
