@@ -216,6 +216,14 @@ def test_a_helper_that_is_called_on_the_lessons_results(short, body):
     assert short.lost() == {}
 
 
+def test_a_lesson_cell_that_an_answer_needs_keeps_what_the_student_saw(short):
+    give_lesson(short, "[line] = plt.plot([0, 0.5])")
+    short.save_output("given-0", "As the student saw it")
+    area(short, f"return {AREA} * 2 * line.get_ydata()[1]")
+    assert short.lost() == {}
+    assert b"As the student saw it" in short.grade().notebook
+
+
 def test_an_answer_that_no_statement_names(work):
     work.cell("-area")["source"] = f"exec('def area_under(xs, ys): return {AREA}')"
     assert work.only("-area").lost() == {}

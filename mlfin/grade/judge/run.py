@@ -100,9 +100,11 @@ class Run:
             if problem:
                 self.failures[statement] = problem
         whole = len(statements) == len(cell.code.statements)
-        shown = outputs.safe(self.student.outputs(draw=whole))
+        # Drawing is slow, and the lesson's own figures tell the marker nothing new.
+        is_drawn = whole and (cell.own or not is_ours)
+        shown = outputs.safe(self.student.outputs(draw=is_drawn))
         # Where we could not do all that the student did, the marker sees what the student saw.
-        if cell.outputs and (problems or not whole):
+        if cell.outputs and (problems or not is_drawn):
             shown = cell.outputs
         elif not set(cell.attempts) <= set(statements):
             problems.append("Lines that use the lesson's results were not run while grading.")
