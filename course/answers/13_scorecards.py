@@ -986,6 +986,8 @@ def validation_report(validation_report, rng):
     # This mix has the mean risk and the variance of the old one, but another shape.
     reshaped = rng.choice(["farm", "shop", "shop", "cafe"], np.sum(later == 2))
     book.loc[later == 2, "trade"] = reshaped
+    # With so few defaults, a drawn region could seem to matter, and would blur the bands.
+    book["region"] = book.groupby(["year", "trade", "default"]).cumcount() % 4
     psi = reported(validation_report(disguised(book, rng), last_year), last_year, "psi", 2)
     found = f"It gave {psi.round(2)}."
     check.that(
@@ -994,7 +996,7 @@ def validation_report(validation_report, rng):
         found,
     )
     check.that(
-        psi[1] > 0.05,
+        psi[1] > 0.04,  # Five bands can give little more than this.
         "Two kinds of borrower have vanished from the second vintage, but its PSI is small. Compare the shares band by band: a mean and a spread cannot show this shift.",
         found,
     )

@@ -241,10 +241,11 @@ def _case_14(validation_report, rng):
     book.loc[(later == 1) & book['trade'].isin(['farm', 'clinic', 'shop']), 'trade'] = 'cafe'
     reshaped = rng.choice(['farm', 'shop', 'shop', 'cafe'], np.sum(later == 2))
     book.loc[later == 2, 'trade'] = reshaped
+    book['region'] = book.groupby(['year', 'trade', 'default']).cumcount() % 4
     psi = reported(validation_report(disguised(book, rng), last_year), last_year, 'psi', 2)
     found = f'It gave {psi.round(2)}.'
     check.that(psi[0] > 0.4, 'The first vintage is much riskier, but its PSI is small. Do nearly all the PDs fall into one band? Take the cuts from the development PDs.', found)
-    check.that(psi[1] > 0.05, 'Two kinds of borrower have vanished from the second vintage, but its PSI is small. Compare the shares band by band: a mean and a spread cannot show this shift.', found)
+    check.that(psi[1] > 0.04, 'Two kinds of borrower have vanished from the second vintage, but its PSI is small. Compare the shares band by band: a mean and a spread cannot show this shift.', found)
 def _case_15(validation_report, rng):
     last_year, first = (int(rng.integers(2011, 2019)), rng.integers(4, size=2400))
     second = rng.integers(4, size=2400)
