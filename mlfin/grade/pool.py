@@ -151,7 +151,7 @@ class _Judges:
     def submit(self, unit: Unit, files: Work) -> Future[Result | None]:
         """The result to come, which is None if one of our own processes dies first."""
         if unit not in self._units:
-            # The audit sends hundreds of parts of one unit, and they all need the same modules.
+            # The audit sends dozens of parts of one unit, and they all need the same modules.
             if self._server and all(known.name != unit.name for known in self._units):
                 with suppress(BrokenPipeError):
                     self._server.preload(libraries.imported_by(unit))
